@@ -1,0 +1,102 @@
+//! The feature vectors of a finite set of arms.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::numeric::vector;
+use crate::{Error, Result, limits};
+
+/// At least one arm, each a finite vector of the same positive dimension. Cloning is cheap.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Vec<Vec<f64>>")]
+pub struct Arms {
+    by_row: Arc<Vec<f64>>,
+    dimension: usize,
+}
+
+impl Arms {
+    /// Arms from one row of features each.
+    pub fn new<Row: AsRef<[f64]>>(rows: impl IntoIterator<Item = Row>) -> Result<Self> {
+        let (mut by_row, mut dimension) = (Vec::new(), None);
+        for (arm, row) in rows.into_iter().enumerate() {
+            let row = row.as_ref();
+            let expected = *dimension.get_or_insert(row.len());
+            if row.len() != expected {
+                let found = row.len();
+                let message = format!("arm {arm} has {found} features, and arm 0 has {expected}");
+                return Err(Error::Invalid(message));
+            }
+            by_row.extend_from_slice(row);
+        }
+        Self::from_flat(by_row, dimension.unwrap_or(1))
+    }
+
+    /// Arms from their rows laid end to end.
+    pub(crate) fn from_flat(by_row: Vec<f64>, dimension: usize) -> Result<Self> {
+        if dimension == 0 || !by_row.len().is_multiple_of(dimension) {
+            return Err(Error::invalid("every arm needs the same features, and at least one"));
+        }
+        if by_row.is_empty() {
+            return Err(Error::invalid("there are no arms"));
+        }
+        limits::DIMENSION.check(dimension as u64)?;
+        limits::ARMS.check((by_row.len() / dimension) as u64)?;
+        limits::CELLS.check(by_row.len() as u64)?;
+        if let Some(at) = by_row.iter().position(|value| !value.is_finite()) {
+            let arm = at / dimension;
+            return Err(Error::Invalid(format!("arm {arm} has the feature {}", by_row[at])));
+        }
+        Ok(Self { by_row: Arc::new(by_row), dimension })
+    }
+
+    /// The number of arms, N.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.by_row.len() / self.dimension
+    }
+
+    /// The number of features, d.
+    #[inline]
+    pub fn dimension(&self) -> usize {
+        self.dimension
+    }
+
+    /// One arm's features.
+    ///
+    /// # Panics
+    /// If there is no such arm.
+    #[inline]
+    pub fn get(&self, arm: usize) -> &[f64] {
+        &self.by_row[arm * self.dimension..][..self.dimension]
+    }
+
+    /// Every arm's features, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[f64]> + DoubleEndedIterator + Clone {
+        self.by_row.chunks_exact(self.dimension)
+    }
+
+    /// The largest Euclidean norm of an arm: Liu's `C_b`, Ghosh's L.
+    pub fn largest_norm(&self) -> f64 {
+        vector::max(self.iter().map(vector::norm))
+    }
+
+    /// `weights · x` for every arm.
+    pub fn predict(&self, weights: &[f64]) -> Vec<f64> {
+        self.iter().map(|x| vector::dot(x, weights)).collect()
+    }
+}
+
+impl TryFrom<Vec<Vec<f64>>> for Arms {
+    type Error = Error;
+
+    fn try_from(rows: Vec<Vec<f64>>) -> Result<Self> {
+        Self::new(rows)
+    }
+}
+
+impl Serialize for Arms {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}

@@ -1,0 +1,1 @@
+//! Readers of instances and of ranking data.

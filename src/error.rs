@@ -1,0 +1,53 @@
+//! The one error type.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call could not give an answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument or a value that makes no sense, or lies past a stated limit.
+    #[error("{0}")]
+    Invalid(String),
+    /// A file that cannot be read, understood or written.
+    #[error("{}{}: {message}", path.display(), line.map_or(String::new(), |line| format!(":{line}")))]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// The line at fault, from 1, if one line is.
+        line: Option<u64>,
+        /// What is wrong.
+        message: String,
+    },
+    /// A computation whose result double precision cannot vouch for.
+    #[error("{0}")]
+    Numeric(String),
+    /// The policy under test crashed, hung or broke the protocol.
+    #[error("{0}")]
+    Policy(String),
+}
+
+impl Error {
+    /// An [`Error::Invalid`].
+    pub fn invalid(message: impl Display) -> Self {
+        Self::Invalid(message.to_string())
+    }
+
+    /// An [`Error::Policy`].
+    pub fn policy(message: impl Display) -> Self {
+        Self::Policy(message.to_string())
+    }
+
+    pub(crate) fn in_file(path: &Path, message: impl Display) -> Self {
+        Self::File { path: path.to_owned(), line: None, message: message.to_string() }
+    }
+
+    pub(crate) fn at_line(path: &Path, line: u64, message: impl Display) -> Self {
+        Self::File { path: path.to_owned(), line: Some(line), message: message.to_string() }
+    }
+}

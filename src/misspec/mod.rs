@@ -1,0 +1,1 @@
+//! Definitions of misspecification, one to a file.

@@ -1,0 +1,109 @@
+//! Random streams named by what they are for, so that adding one changes no other.
+//!
+//! The generator is SplitMix64 (Steele, Lea and Flood 2014). Starting a stream costs one mix,
+//! which matters because every pull of every arm has its own.
+
+use std::convert::Infallible;
+
+const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[inline]
+const fn mix(mut z: u64) -> u64 {
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+/// The name of a random stream: a seed, then any path of labels and indices.
+///
+/// ```
+/// use banditcheck::numeric::Key;
+/// let run = Key::new(7).child("run").index(3);
+/// assert_eq!(run.stream().unit(), run.stream().unit());
+/// assert_ne!(run, Key::new(7).child("run").index(4));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(u64);
+
+impl Key {
+    /// The root key of a seed.
+    pub const fn new(seed: u64) -> Self {
+        Self(mix(seed.wrapping_add(GOLDEN_GAMMA)))
+    }
+
+    /// The key below this one with the given label.
+    #[must_use]
+    pub fn child(self, label: &str) -> Self {
+        label.bytes().fold(self.index(!(label.len() as u64)), |key, byte| key.index(byte.into()))
+    }
+
+    /// The key below this one with the given number.
+    #[must_use]
+    #[inline]
+    pub const fn index(self, index: u64) -> Self {
+        Self(mix(self.0 ^ mix(index.wrapping_add(GOLDEN_GAMMA))))
+    }
+
+    /// The key as a number, to seed another generator.
+    pub const fn seed(self) -> u64 {
+        self.0
+    }
+
+    /// The stream that this key names, from its start.
+    #[inline]
+    pub const fn stream(self) -> Stream {
+        Stream(self.0)
+    }
+}
+
+/// A portable random generator. It is also a [`rand::Rng`].
+#[derive(Clone, Debug)]
+pub struct Stream(u64);
+
+impl Stream {
+    #[inline]
+    fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(GOLDEN_GAMMA);
+        mix(self.0)
+    }
+
+    /// Uniform on [0, 1).
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Uniform on `0..count`.
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.bits()) * count as u128) >> 64) as usize
+    }
+
+    /// Standard normal, by Marsaglia's polar method.
+    #[inline]
+    pub fn normal(&mut self) -> f64 {
+        loop {
+            let (x, y) = (2.0 * self.unit() - 1.0, 2.0 * self.unit() - 1.0);
+            let square = x * x + y * y;
+            if square < 1.0 && square > 0.0 {
+                return x * (-2.0 * libm::log(square) / square).sqrt();
+            }
+        }
+    }
+}
+
+impl rand::TryRng for Stream {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok((self.bits() >> 32) as u32)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.bits())
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        rand::rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
+    }
+}

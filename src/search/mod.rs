@@ -1,0 +1,1 @@
+//! Exploring, climbing and shrinking.

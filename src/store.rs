@@ -1,0 +1,127 @@
+//! Versioned JSON documents, and writing that never leaves half a file.
+
+use std::fs::File;
+use std::io::{BufWriter, Read, Write};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, limits};
+
+/// The format version that every document carries.
+pub const FORMAT: u64 = 1;
+
+/// The value as a JSON document, with its format version first.
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    #[derive(Serialize)]
+    struct Versioned<'a, T> {
+        format: u64,
+        #[serde(flatten)]
+        value: &'a T,
+    }
+    let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, value });
+    Ok(text.map_err(Error::invalid)? + "\n")
+}
+
+/// Writes the value as a JSON document, atomically.
+pub fn save(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_text(path, &to_json(value)?)
+}
+
+/// Reads a JSON document. One from a newer format is refused by name.
+pub fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    from_json(path, &read_text(path)?)
+}
+
+/// Parses a JSON document; `path` names it in errors.
+pub(crate) fn from_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "a JSON object")]
+    struct Header {
+        format: Option<u64>,
+    }
+    let located = |error: serde_json::Error| Error::at_line(path, error.line() as u64, error);
+    let header: Header = serde_json::from_str(text).map_err(located)?;
+    if let Some(format) = header.format.filter(|&format| format > FORMAT) {
+        let message = format!(
+            "the file has format {format}, and this banditcheck reads up to {FORMAT}: upgrade it"
+        );
+        return Err(Error::in_file(path, message));
+    }
+    serde_json::from_str(text).map_err(located)
+}
+
+/// Opens a text file for streaming, as UTF-8 without a byte-order mark.
+pub(crate) fn open_text(path: &Path) -> Result<impl Read + use<>> {
+    let file = File::open(path).map_err(|error| Error::in_file(path, error))?;
+    Ok(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
+}
+
+/// Reads a whole text file of bounded size.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let within = |size| limits::STORED_BYTES.check(size).map_err(|e| Error::in_file(path, e));
+    within(path.metadata().map_or(0, |about| about.len()))?;
+    let mut text = String::new();
+    let mut bounded = open_text(path)?.take(limits::STORED_BYTES.most + 1);
+    bounded.read_to_string(&mut text).map_err(|error| Error::in_file(path, error))?;
+    within(text.len() as u64)?;
+    Ok(text)
+}
+
+/// Writes text atomically.
+pub(crate) fn write_text(path: &Path, text: &str) -> Result<()> {
+    write_with(path, |out| out.write_all(text.as_bytes()).map_err(|e| Error::in_file(path, e)))
+}
+
+/// Streams into a file that appears at `path` only once it is whole. Makes missing folders.
+pub(crate) fn write_with<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    let failed = |error: std::io::Error| Error::in_file(path, error);
+    let finish = |file: &File| {
+        let mut out = BufWriter::new(file);
+        let value = fill(&mut out)?;
+        out.flush().map_err(failed)?;
+        Ok(value)
+    };
+    // Renaming onto a pipe or a device would replace it, and onto a link would cut it.
+    if path.metadata().is_ok_and(|about| !about.is_file()) {
+        return finish(&File::create(path).map_err(failed)?);
+    }
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(failed)?;
+    let folder = target.parent().unwrap_or(&target);
+    std::fs::create_dir_all(folder).map_err(failed)?;
+    let create = |draft: &Path| File::create_new(draft);
+    let draft = tempfile::Builder::new().make_in(folder, create).map_err(failed)?;
+    let value = finish(draft.as_file())?;
+    draft.as_file().sync_all().map_err(failed)?;
+    draft.persist(&target).map_err(|error| failed(error.error))?;
+    Ok(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file_and_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("result.json");
+        write_text(&path, "old").unwrap();
+        let outcome: Result<()> = write_with(&path, |out| {
+            out.write_all(b"half").unwrap();
+            Err(Error::invalid("interrupted"))
+        });
+        assert!(outcome.is_err());
+        assert_eq!(read_text(&path).unwrap(), "old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_before_its_fields_are_read() {
+        let error = from_json::<Vec<u8>>(Path::new("a.json"), r#"{"format": 2}"#).unwrap_err();
+        assert!(error.to_string().starts_with("a.json: the file has format 2"), "{error}");
+    }
+}

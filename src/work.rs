@@ -1,0 +1,46 @@
+//! Work as a list of indexed units: run on any number of threads, read back in index order.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use crate::Result;
+
+/// Runs units `0..count` in parallel. The values, and the error if several units fail, are those
+/// that one thread would give.
+pub(crate) fn in_order<T: Send>(
+    count: usize,
+    unit: impl Fn(usize) -> Result<T> + Sync + Send,
+) -> Result<Vec<T>> {
+    let results: Vec<_> = (0..count).into_par_iter().map(unit).collect();
+    results.into_iter().collect()
+}
+
+/// Something that shows a long job's progress, such as a bar on a terminal.
+pub(crate) trait Meter: Send + Sync {
+    fn advance(&self, units: u64);
+}
+
+type Display = fn(label: &str, units: u64) -> Box<dyn Meter>;
+static DISPLAY: OnceLock<Display> = OnceLock::new();
+
+/// Has every later [`Progress`] shown. Without this call the library is silent.
+#[cfg(feature = "cli")]
+pub(crate) fn show_progress(display: Display) {
+    DISPLAY.get_or_init(|| display);
+}
+
+/// The progress of one long job. The job ends when this is dropped.
+pub(crate) struct Progress(Option<Box<dyn Meter>>);
+
+impl Progress {
+    pub fn start(label: &str, units: u64) -> Self {
+        Self(DISPLAY.get().map(|display| display(label, units)))
+    }
+
+    pub fn advance(&self, units: u64) {
+        if let Some(meter) = &self.0 {
+            meter.advance(units);
+        }
+    }
+}
