@@ -26,6 +26,8 @@ pub mod experiments;
 pub mod gate;
 pub mod laws;
 
+pub mod catalog;
+
 pub mod report;
 
 #[cfg(feature = "cli")]

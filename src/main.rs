@@ -1,3 +1,5 @@
-//! The command.
+//! The `banditcheck` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    banditcheck::cli::main(banditcheck::catalog::Catalog::builtin())
+}

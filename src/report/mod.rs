@@ -1,1 +1,24 @@
-//! Views of results.
+//! Views of results. Each result builds one [`Page`], and every format is drawn from that.
+
+mod definitions;
+mod experiments;
+mod gating;
+mod html;
+mod junit;
+mod markdown;
+mod page;
+mod simulation;
+mod text;
+
+pub use page::Page;
+
+/// A result that can be shown to a reader. [`crate::store::to_json`] gives its JSON.
+pub trait View: serde::Serialize {
+    /// The result as a page.
+    fn page(&self) -> Page;
+
+    /// The result as JUnit XML, if it is a list of checks.
+    fn junit(&self) -> crate::Result<String> {
+        Err(crate::Error::invalid("only `verify` and `gate` have JUnit output"))
+    }
+}

@@ -65,7 +65,8 @@ impl<'a> Game<'a> {
             let arm = policy.choose()?;
             let Some(pulls) = outcome.pulls.get_mut(arm) else {
                 let count = instance.arms().count();
-                let message = format!("round {number}: chose arm {arm} of {count}, numbered from 0");
+                let message =
+                    format!("round {number}: chose arm {arm} of {count}, numbered from 0");
                 return Err(Error::Policy(message));
             };
             let reward = instance.reward(arm, *pulls, luck);

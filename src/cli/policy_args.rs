@@ -1,0 +1,49 @@
+//! The arguments that name policies and their settings.
+
+use clap::Args;
+
+use super::context::Context;
+use crate::bandit::{Params, Value};
+use crate::policy::PolicySpec;
+use crate::{Error, Result};
+
+#[derive(Args)]
+pub(super) struct PolicyArgs {
+    /// A policy from `banditcheck list`
+    #[arg(long = "policy", value_name = "NAME")]
+    names: Vec<String>,
+    /// A setting of the policy, such as lambda=0.01
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = setting)]
+    settings: Vec<(String, Value)>,
+}
+
+fn setting(text: &str) -> Result<(String, Value), String> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    let value = match value.trim().parse::<f64>() {
+        Ok(number) if !number.is_finite() => return Err("the value must be finite".to_owned()),
+        Ok(number) => Value::Number(number),
+        Err(_) => value.trim().into(),
+    };
+    Ok((key.trim().to_owned(), value))
+}
+
+impl PolicyArgs {
+    /// Every policy named: at least one.
+    pub fn all(&self, context: &Context) -> Result<Vec<PolicySpec>> {
+        if self.names.is_empty() {
+            return Err(Error::invalid("name a policy with --policy"));
+        }
+        self.names.iter().map(|name| context.catalog.policy(name).cloned()).collect()
+    }
+
+    /// The policy, for a command that takes exactly one.
+    pub fn one(&self, context: &Context) -> Result<PolicySpec> {
+        let [policy] = <[_; 1]>::try_from(self.all(context)?)
+            .map_err(|_| Error::invalid("this command takes one policy"))?;
+        Ok(policy)
+    }
+
+    pub fn params(&self) -> Params {
+        self.settings.iter().fold(Params::new(), |all, (key, value)| all.with(key, value.clone()))
+    }
+}

@@ -1,0 +1,1 @@
+//! RLB with a lack-of-fit test.

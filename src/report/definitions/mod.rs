@@ -1,0 +1,1 @@
+//! Views of what is learnt about definitions.

@@ -1,0 +1,1 @@
+//! Views of the gate and the attack.

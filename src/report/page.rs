@@ -1,0 +1,152 @@
+//! What a reader is shown, apart from how it is drawn.
+
+use std::fmt::Display;
+
+/// A titled run of blocks. All its strings are plain text, which each renderer escapes.
+#[derive(Clone, Debug)]
+pub struct Page {
+    pub(super) title: String,
+    pub(super) blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Block {
+    Paragraph(String),
+    /// Labels, each with its value.
+    Fields(Vec<(String, String)>),
+    Table(Table),
+    /// Text whose spacing matters, such as a command or JSON.
+    Verbatim(String),
+    /// A formula, as plain text and as TeX.
+    Formula {
+        plain: String,
+        tex: String,
+    },
+    Plot(Plot),
+    /// A part with its own heading. Table cells link to it by its title.
+    Section(Page),
+    /// A section that a report has room for and a terminal does not.
+    Appendix(Page),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+/// One cell of a table.
+#[derive(Clone, Debug)]
+pub(super) struct Cell {
+    pub text: String,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    Plain,
+    /// Aligned to the right.
+    Number,
+    /// The title of a section of the same page.
+    Link,
+    Good,
+    Bad,
+    Doubtful,
+}
+
+/// Curves on shared axes. A report also saves it as `<name>.svg` and `<name>.csv`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Plot {
+    pub name: String,
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Axis {
+    pub label: String,
+    pub logarithmic: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Series {
+    pub label: String,
+    pub points: Vec<(f64, f64)>,
+    /// The lower and upper edge of a band at each point, or nothing.
+    pub band: Vec<(f64, f64)>,
+    /// Dashed curves are bounds and other people's figures.
+    pub dashed: bool,
+}
+
+impl Axis {
+    pub fn linear(label: &str) -> Self {
+        Self { label: label.to_owned(), logarithmic: false }
+    }
+
+    pub fn log(label: &str) -> Self {
+        Self { label: label.to_owned(), logarithmic: true }
+    }
+}
+
+impl Cell {
+    pub fn styled(text: impl Display, style: Style) -> Self {
+        Self { text: text.to_string(), style }
+    }
+
+    pub fn plain(text: impl Display) -> Self {
+        Self::styled(text, Style::Plain)
+    }
+
+    pub fn count(count: impl Display) -> Self {
+        Self::styled(count, Style::Number)
+    }
+
+    pub fn number(value: f64) -> Self {
+        Self::styled(number(value), Style::Number)
+    }
+}
+
+impl Page {
+    pub(super) fn new(title: impl Display) -> Self {
+        Self { title: title.to_string(), blocks: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, block: Block) -> &mut Self {
+        self.blocks.push(block);
+        self
+    }
+
+    pub(super) fn paragraph(&mut self, text: impl Display) -> &mut Self {
+        self.push(Block::Paragraph(text.to_string()))
+    }
+
+    pub(super) fn fields<'a>(
+        &mut self,
+        fields: impl IntoIterator<Item = (&'a str, String)>,
+    ) -> &mut Self {
+        self.push(Block::Fields(fields.into_iter().map(|(k, v)| (k.to_owned(), v)).collect()))
+    }
+
+    pub(super) fn table(
+        &mut self,
+        header: &[&str],
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> &mut Self {
+        let header = header.iter().map(|&name| name.to_owned()).collect();
+        self.push(Block::Table(Table { header, rows: rows.into_iter().collect() }))
+    }
+}
+
+/// A number to five significant digits, with an exponent only where it would be long without.
+pub(super) fn number(value: f64) -> String {
+    let rounded: f64 = format!("{value:.4e}").parse().unwrap_or(value);
+    if rounded == 0.0 {
+        "0".to_owned()
+    } else if (1e-3..1e7).contains(&rounded.abs()) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}

@@ -1,0 +1,56 @@
+//! A generator as a value.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::draw::{Draw, Recipe};
+
+/// All that a generator can build. It is also a proptest strategy.
+pub struct Space<T> {
+    generate: Arc<dyn Fn(&mut Draw<'_>) -> T + Send + Sync>,
+    waived: Option<Arc<str>>,
+}
+
+/// A generated value, with the choices that lead to its neighbours.
+#[derive(Clone, Debug)]
+pub struct Point<T> {
+    /// The value.
+    pub value: T,
+    pub(super) recipe: Recipe,
+}
+
+impl<T> Space<T> {
+    /// The space of a generator, which must depend on its [`Draw`] alone.
+    pub fn new(generate: impl Fn(&mut Draw<'_>) -> T + Send + Sync + 'static) -> Self {
+        Self { generate: Arc::new(generate), waived: None }
+    }
+
+    /// The same space with one named constraint dropped. See [`Draw::waives`].
+    #[must_use]
+    pub fn waiving(&self, constraint: &str) -> Self {
+        Self { generate: Arc::clone(&self.generate), waived: Some(constraint.into()) }
+    }
+
+    /// A random point. The same seed gives the same point.
+    pub fn sample(&self, seed: u64) -> Point<T> {
+        self.build(&Recipe { seed, knobs: Vec::new() })
+    }
+
+    pub(super) fn build(&self, recipe: &Recipe) -> Point<T> {
+        let mut draw = Draw::new(recipe, self.waived.as_deref());
+        let value = (self.generate)(&mut draw);
+        Point { value, recipe: draw.finish() }
+    }
+}
+
+impl<T> Clone for Space<T> {
+    fn clone(&self) -> Self {
+        Self { generate: Arc::clone(&self.generate), waived: self.waived.clone() }
+    }
+}
+
+impl<T> fmt::Debug for Space<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Space").field("waived", &self.waived).finish_non_exhaustive()
+    }
+}
