@@ -1,0 +1,3 @@
+//! Definitions of misspecification, and what follows from them.
+
+mod generators;
