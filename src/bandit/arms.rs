@@ -1,18 +1,33 @@
 //! The feature vectors of a finite set of arms.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::numeric::vector;
+use crate::numeric::{Span, vector};
 use crate::{Error, Result, limits};
 
 /// At least one arm, each a finite vector of the same positive dimension. Cloning is cheap.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Vec<Vec<f64>>")]
 pub struct Arms {
     by_row: Arc<Vec<f64>>,
     dimension: usize,
+    derived: Arc<Derived>,
+}
+
+/// What every run on the same arms would otherwise work out again.
+#[derive(Debug, Default)]
+struct Derived {
+    empty_span: OnceLock<Span>,
+    rank: OnceLock<usize>,
+    with_offset: OnceLock<Arms>,
+}
+
+impl PartialEq for Arms {
+    fn eq(&self, other: &Self) -> bool {
+        self.dimension == other.dimension && self.by_row == other.by_row
+    }
 }
 
 impl Arms {
@@ -47,7 +62,7 @@ impl Arms {
             let arm = at / dimension;
             return Err(Error::Invalid(format!("arm {arm} has the feature {}", by_row[at])));
         }
-        Ok(Self { by_row: Arc::new(by_row), dimension })
+        Ok(Self { by_row: Arc::new(by_row), dimension, derived: Arc::default() })
     }
 
     /// The number of arms, N.
@@ -79,6 +94,31 @@ impl Arms {
     /// The largest Euclidean norm of an arm: Liu's `C_b`, Ghosh's L.
     pub fn largest_norm(&self) -> f64 {
         vector::max(self.iter().map(vector::norm))
+    }
+
+    /// The dimension of the arms' span. An arm counts as dependent when less than 1e-9 of its
+    /// length lies outside the span of others, with each feature scaled to its largest value.
+    pub fn rank(&self) -> usize {
+        *self.derived.rank.get_or_init(|| {
+            let mut span = self.empty_span();
+            span.extend_all(self.iter());
+            span.rank()
+        })
+    }
+
+    /// The zero subspace, in units that suit these arms.
+    pub(crate) fn empty_span(&self) -> Span {
+        self.derived.empty_span.get_or_init(|| Span::empty(self.dimension, self.iter())).clone()
+    }
+
+    /// The arms `[x, 1]`.
+    pub(crate) fn with_offset(&self) -> Result<Self> {
+        if let Some(known) = self.derived.with_offset.get() {
+            return Ok(known.clone());
+        }
+        let by_row = self.iter().flat_map(|x| x.iter().copied().chain([1.0])).collect();
+        let extended = Self::from_flat(by_row, self.dimension + 1)?;
+        Ok(self.derived.with_offset.get_or_init(|| extended).clone())
     }
 
     /// `weights · x` for every arm.

@@ -62,7 +62,7 @@ pub struct Stream(u64);
 
 impl Stream {
     #[inline]
-    fn bits(&mut self) -> u64 {
+    pub(super) fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(GOLDEN_GAMMA);
         mix(self.0)
     }
@@ -77,18 +77,6 @@ impl Stream {
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.bits()) * count as u128) >> 64) as usize
-    }
-
-    /// Standard normal, by Marsaglia's polar method.
-    #[inline]
-    pub fn normal(&mut self) -> f64 {
-        loop {
-            let (x, y) = (2.0 * self.unit() - 1.0, 2.0 * self.unit() - 1.0);
-            let square = x * x + y * y;
-            if square < 1.0 && square > 0.0 {
-                return x * (-2.0 * libm::log(square) / square).sqrt();
-            }
-        }
     }
 }
 

@@ -15,3 +15,9 @@ pub fn max(values: impl IntoIterator<Item = f64>) -> f64 {
 pub fn min(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(f64::INFINITY, f64::min)
 }
+
+/// The lowest index of a largest value.
+pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
+    let higher = |best: (usize, f64), next: (usize, f64)| if next.1 > best.1 { next } else { best };
+    values.into_iter().enumerate().fold((0, f64::NEG_INFINITY), higher).0
+}

@@ -1,12 +1,50 @@
 //! The reference algorithms, one to a file.
 
+pub(crate) mod commit;
 pub mod extra;
+mod index;
 mod lack_of_fit;
+mod linucb;
+mod linucb_alpha;
+mod linucb_w;
+mod linucb_w_corrected;
+pub(crate) mod misuse;
+mod moss;
+mod oful;
+mod optimist;
+pub(crate) mod probes;
+pub(crate) mod rlb;
+pub(crate) mod setting;
 mod spec;
+pub(crate) mod tally;
+mod ucb1;
+mod uniform;
 
+pub use linucb::linucb;
+pub use linucb_alpha::linucb_alpha;
+pub use linucb_w::linucb_w;
+pub use linucb_w_corrected::linucb_w_corrected;
+pub use moss::moss;
+pub use oful::oful;
+pub use rlb::rlb;
+pub use setting::{Allowed, Setting};
 pub use spec::PolicySpec;
+pub use ucb1::ucb1;
+pub use uniform::uniform;
 
 /// Every built-in policy.
 pub(crate) fn builtin() -> Vec<PolicySpec> {
-    extra::builtin()
+    let mut policies = vec![
+        oful(),
+        linucb_alpha(),
+        linucb(),
+        linucb_w(),
+        linucb_w_corrected(),
+        ucb1(),
+        moss(),
+        rlb(),
+        uniform(),
+    ];
+    policies.extend(extra::builtin());
+    policies
 }

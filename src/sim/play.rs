@@ -56,10 +56,8 @@ impl<'a> Game<'a> {
     ) -> Result<Outcome> {
         let Self { instance, params, horizon } = *self;
         limits::HORIZON.check(horizon)?;
-        // Outside programs hand the seed to libraries that take only 32 bits.
-        let seed = key.child("policy").seed() >> 33;
-        policy.start(&Episode::new(instance.arms(), horizon, seed, params))?;
-        let luck = key.child("noise");
+        policy.start(&Episode::new(instance.arms(), horizon, policy_seed(key), params))?;
+        let luck = luck(key);
         let mut outcome = Outcome { regret: 0.0, pulls: vec![0; instance.arms().count()] };
         for number in 1..=horizon {
             let arm = policy.choose()?;
@@ -77,4 +75,15 @@ impl<'a> Game<'a> {
         }
         Ok(outcome)
     }
+}
+
+/// The policy's seed in the run that `key` names. It is short because outside programs hand it to
+/// libraries that take only 32 bits.
+pub(super) fn policy_seed(key: Key) -> u64 {
+    key.child("policy").seed() >> 33
+}
+
+/// The name of all the noise in the run that `key` names.
+pub(super) fn luck(key: Key) -> Key {
+    key.child("noise")
 }

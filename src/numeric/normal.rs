@@ -1,0 +1,83 @@
+//! Standard normal deviates by the ziggurat method (Marsaglia and Tsang 2000), which needs one
+//! draw and no logarithm 98 times in 100.
+
+use std::sync::LazyLock;
+
+use super::Stream;
+
+const LAYERS: usize = 256;
+/// Where the tail begins, and the area of each layer under `exp(−x²/2)`.
+const TAIL: f64 = 3.654_152_885_361_009;
+const AREA: f64 = 0.004_928_673_233_974_658;
+
+fn density(x: f64) -> f64 {
+    libm::exp(-0.5 * x * x)
+}
+
+/// Each layer's half-width, from the bottom up. The lowest is stretched to stand for the tail too.
+static EDGES: LazyLock<[f64; LAYERS + 1]> = LazyLock::new(|| {
+    let mut edges = [0.0; LAYERS + 1];
+    (edges[0], edges[1]) = (AREA / density(TAIL), TAIL);
+    for layer in 2..LAYERS {
+        let below = edges[layer - 1];
+        edges[layer] = (-2.0 * libm::log(density(below) + AREA / below)).sqrt();
+    }
+    edges
+});
+
+impl Stream {
+    /// Standard normal.
+    #[inline]
+    pub fn normal(&mut self) -> f64 {
+        let edges = &*EDGES;
+        loop {
+            let bits = self.bits();
+            let layer = bits as usize % LAYERS;
+            let x = (bits as i64 >> 11) as f64 / (1u64 << 52) as f64 * edges[layer];
+            if x.abs() < edges[layer + 1] {
+                return x;
+            }
+            if let Some(x) = self.normal_at_edge(layer, x) {
+                return x;
+            }
+        }
+    }
+
+    #[cold]
+    fn normal_at_edge(&mut self, layer: usize, x: f64) -> Option<f64> {
+        if layer > 0 {
+            let (low, high) = (density(EDGES[layer]), density(EDGES[layer + 1]));
+            return (low + (high - low) * self.unit() < density(x)).then_some(x);
+        }
+        loop {
+            let beyond = self.exponential() / TAIL;
+            if 2.0 * self.exponential() > beyond * beyond {
+                return Some((TAIL + beyond).copysign(x));
+            }
+        }
+    }
+
+    fn exponential(&mut self) -> f64 {
+        -libm::log(1.0 - self.unit())
+    }
+
+    /// The sum of `freedom` squared standard normals, in constant time, by Marsaglia and Tsang's
+    /// gamma sampler.
+    pub(crate) fn chi_squared(&mut self, freedom: u64) -> f64 {
+        if freedom < 2 {
+            let z = self.normal();
+            return freedom as f64 * z * z;
+        }
+        let shape = freedom as f64 / 2.0 - 1.0 / 3.0;
+        loop {
+            let z = self.normal();
+            let root = 1.0 + z / (9.0 * shape).sqrt();
+            let cube = root * root * root;
+            if cube > 0.0
+                && -self.exponential() < 0.5 * z * z + shape * (1.0 - cube + libm::log(cube))
+            {
+                return 2.0 * shape * cube;
+            }
+        }
+    }
+}

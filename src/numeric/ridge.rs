@@ -1,0 +1,158 @@
+//! Ridge regression kept as a triangular factor, which stays accurate at tiny λ.
+//!
+//! `V = λI + Σ x xᵀ` is never formed: adding `x xᵀ` to `λI` rounds λ away once `‖x‖²/λ` passes
+//! 1e16. It is held as `Uᵀ D U`, with U unit upper triangular, and each observation is rotated in
+//! by Gentleman's (1973) Givens rotations without square roots.
+
+use crate::{Error, Result};
+
+/// The largest `Σ‖x‖²/λ` that is accepted. Rounding in the factor grows as the square root of this
+/// ratio, so about five digits are left at the limit.
+pub const CONDITIONING_LIMIT: f64 = 1e22;
+
+/// Refuses features whose squared norms add up to `mass`, if that is too much for this λ.
+#[inline]
+pub fn check_conditioning(mass: f64, lambda: f64) -> Result<()> {
+    if mass <= CONDITIONING_LIMIT * lambda && mass.is_finite() {
+        return Ok(());
+    }
+    Err(Error::Numeric(format!(
+        "λ = {lambda:e} is too small for these features: the pulled arms' squared norms add up to \
+         {mass:.1e}, past the limit of {CONDITIONING_LIMIT:e}·λ. Raise λ or rescale the features"
+    )))
+}
+
+/// The state of a ridge regression, with `θ̂ = V⁻¹ Σ y x`.
+#[derive(Clone, Debug, Default)]
+pub struct Ridge {
+    lambda: f64,
+    /// `Σ‖x‖²`.
+    mass: f64,
+    /// D.
+    pivots: Vec<f64>,
+    /// U by rows, each followed by its entry of `Uθ̂`. Only what is right of the diagonal is read.
+    rows: Vec<f64>,
+    /// The observation that is being rotated in.
+    incoming: Vec<f64>,
+}
+
+impl Ridge {
+    /// No observations yet, for a positive λ.
+    pub fn new(dimension: usize, lambda: f64) -> Self {
+        Self {
+            lambda,
+            mass: 0.0,
+            pivots: vec![lambda; dimension],
+            rows: vec![0.0; dimension * (dimension + 1)],
+            incoming: vec![0.0; dimension + 1],
+        }
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.pivots.len()
+    }
+
+    /// Row `at` of U, right of the diagonal, and its entry of `Uθ̂`.
+    #[inline]
+    fn row(&self, at: usize) -> (&[f64], f64) {
+        let dimension = self.dimension();
+        let row = &self.rows[at * (dimension + 1)..][..=dimension];
+        (&row[at + 1..dimension], row[dimension])
+    }
+
+    /// Learns one reward.
+    pub fn add(&mut self, x: &[f64], reward: f64) -> Result<()> {
+        self.add_repeated(x, 1.0, reward)
+    }
+
+    /// Learns `count` rewards at the same features, from their mean.
+    pub fn add_repeated(&mut self, x: &[f64], count: f64, mean: f64) -> Result<()> {
+        let dimension = self.dimension();
+        self.mass += count * super::vector::dot(x, x);
+        check_conditioning(self.mass, self.lambda)?;
+        self.incoming[..dimension].copy_from_slice(x);
+        self.incoming[dimension] = mean;
+        let mut weight = count;
+        let rows = self.rows.chunks_exact_mut(dimension + 1);
+        for (at, (row, pivot)) in rows.zip(&mut self.pivots).enumerate() {
+            let lead = self.incoming[at];
+            let grown = *pivot + weight * lead * lead;
+            let (keep, take) = (*pivot / grown, weight * lead / grown);
+            (*pivot, weight) = (grown, weight * keep);
+            for (entry, incoming) in row[at + 1..].iter_mut().zip(&mut self.incoming[at + 1..]) {
+                let rest = *incoming - lead * *entry;
+                // The first form does not drift over many small steps; the second does not cancel
+                // in one large step.
+                *entry = if keep > 0.5 {
+                    *entry + take * rest
+                } else {
+                    keep * *entry + take * *incoming
+                };
+                *incoming = rest;
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces `v` with `U⁻¹v`.
+    fn substitute_back(&self, v: &mut [f64]) {
+        for at in (0..v.len()).rev() {
+            v[at] -= super::vector::dot(self.row(at).0, &v[at + 1..]);
+        }
+    }
+
+    /// `U⁻ᵀx`.
+    fn substitute_forward(&self, x: &[f64]) -> Vec<f64> {
+        let mut solved = x.to_vec();
+        for at in 0..solved.len() {
+            let lead = solved[at];
+            solved[at + 1..].iter_mut().zip(self.row(at).0).for_each(|(s, u)| *s -= lead * u);
+        }
+        solved
+    }
+
+    /// `θ̂`.
+    pub fn estimate(&self) -> Vec<f64> {
+        let mut estimate: Vec<_> = (0..self.dimension()).map(|at| self.row(at).1).collect();
+        self.substitute_back(&mut estimate);
+        estimate
+    }
+
+    /// `θ̂·x` and `‖x‖_* = √(xᵀV⁻¹x)`.
+    pub fn predict(&self, x: &[f64]) -> (f64, f64) {
+        let (mut mean, mut variance) = (0.0, 0.0);
+        for (at, solved) in self.substitute_forward(x).into_iter().enumerate() {
+            mean += solved * self.row(at).1;
+            variance += solved * solved / self.pivots[at];
+        }
+        (mean, variance.sqrt())
+    }
+
+    /// `‖x‖_*`.
+    pub fn width(&self, x: &[f64]) -> f64 {
+        self.predict(x).1
+    }
+
+    /// `log(det V / det λI)`.
+    pub fn log_det_ratio(&self) -> f64 {
+        self.pivots.iter().map(|pivot| libm::log(pivot / self.lambda)).sum()
+    }
+
+    /// `‖θ − θ̂‖_V`.
+    pub fn distance(&self, theta: &[f64]) -> f64 {
+        let term = |at: usize| {
+            let (row, fitted) = self.row(at);
+            let off = theta[at] + super::vector::dot(row, &theta[at + 1..]) - fitted;
+            self.pivots[at] * off * off
+        };
+        (0..self.dimension()).map(term).sum::<f64>().sqrt()
+    }
+
+    /// Turns independent standard normals into a draw from `N(0, V⁻¹)`.
+    pub fn correlate(&self, normals: &[f64]) -> Vec<f64> {
+        let mut draw: Vec<_> =
+            normals.iter().zip(&self.pivots).map(|(z, d)| z / d.sqrt()).collect();
+        self.substitute_back(&mut draw);
+        draw
+    }
+}

@@ -1,0 +1,74 @@
+//! What UCB1 and MOSS share: each arm once, then the largest `mean + level·width`.
+
+use super::misuse::{check_reward, not_started};
+use super::setting::SCALE;
+use super::tally::Tally;
+use crate::Result;
+use crate::bandit::{Episode, Policy};
+use crate::numeric::vector;
+
+/// A bonus, as the product of a part that all arms share and a part that is each arm's own.
+#[derive(Clone, Copy)]
+pub(crate) struct Bonus {
+    /// From the number of rewards seen. It must not fall.
+    pub level: fn(rounds: f64) -> f64,
+    /// From the arm's pulls, and the horizon divided by the number of arms.
+    pub width: fn(pulls: f64, share: f64) -> f64,
+}
+
+/// The policy that ignores features and adds this bonus to each arm's mean.
+pub(crate) struct IndexPolicy {
+    bonus: Bonus,
+    scale: f64,
+    share: f64,
+    rounds: u64,
+    tallies: Vec<Tally>,
+}
+
+impl IndexPolicy {
+    pub fn new(bonus: Bonus) -> Self {
+        Self { bonus, scale: 0.0, share: 0.0, rounds: 0, tallies: Vec::new() }
+    }
+
+    /// Takes over rewards that were seen before the episode's first round.
+    pub fn resume(&mut self, tallies: &[Tally]) {
+        self.rounds = tallies.iter().map(|tally| tally.count).sum();
+        self.tallies.copy_from_slice(tallies);
+    }
+
+    fn all_scores(&self) -> impl Iterator<Item = f64> {
+        let level = self.scale * (self.bonus.level)(self.rounds as f64);
+        self.tallies.iter().map(move |tally| match tally.count {
+            0 => f64::INFINITY,
+            pulls => tally.mean + level * (self.bonus.width)(pulls as f64, self.share),
+        })
+    }
+}
+
+impl Policy for IndexPolicy {
+    fn start(&mut self, episode: &Episode<'_>) -> Result<()> {
+        self.scale = SCALE.number_in(episode.params)?;
+        self.share = episode.horizon as f64 / episode.arms.count() as f64;
+        self.rounds = 0;
+        self.tallies = vec![Tally::default(); episode.arms.count()];
+        Ok(())
+    }
+
+    fn choose(&mut self) -> Result<usize> {
+        if self.tallies.is_empty() {
+            return Err(not_started());
+        }
+        Ok(vector::argmax(self.all_scores()))
+    }
+
+    fn observe(&mut self, arm: usize, reward: f64) -> Result<()> {
+        check_reward(arm, self.tallies.len(), reward)?;
+        self.tallies[arm].add(reward);
+        self.rounds += 1;
+        Ok(())
+    }
+
+    fn scores(&mut self) -> Option<Vec<f64>> {
+        Some(self.all_scores().collect())
+    }
+}

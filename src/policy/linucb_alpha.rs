@@ -1,0 +1,34 @@
+//! LinUCB as libraries ship it (Li, Chu, Langford and Schapire 2010), with one model for all
+//! arms: maximise `θ̂·x + α‖x‖_*`.
+
+use super::PolicySpec;
+use super::optimist::{Optimist, Rule};
+use super::setting::{ALPHA, LAMBDA};
+use crate::Result;
+use crate::bandit::{Arms, Params};
+
+/// `linucb-alpha`: optimism with a fixed radius.
+pub fn linucb_alpha() -> PolicySpec {
+    let summary = "LinUCB with a fixed radius α, as libraries ship it";
+    PolicySpec::new("linucb-alpha", summary, Optimist::<FixedRadius>::new)
+        .with_settings([LAMBDA, ALPHA])
+}
+
+struct FixedRadius {
+    lambda: f64,
+    alpha: f64,
+}
+
+impl Rule for FixedRadius {
+    fn new(_: &Arms, params: &Params) -> Result<Self> {
+        Ok(Self { lambda: LAMBDA.number_in(params)?, alpha: ALPHA.number_in(params)? })
+    }
+
+    fn lambda(&self) -> f64 {
+        self.lambda
+    }
+
+    fn radius(&self, _: u64, _: f64) -> f64 {
+        self.alpha
+    }
+}

@@ -1,0 +1,182 @@
+//! One setting of a policy: its name, its range and its default.
+
+use std::fmt;
+
+use crate::bandit::{Instance, Params, Value};
+use crate::{Error, Result};
+
+/// The values that a setting may take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Allowed {
+    /// A finite number above 0.
+    Positive,
+    /// A finite number, 0 or more.
+    NonNegative,
+    /// A number strictly between 0 and 1.
+    Probability,
+    /// A whole number, 1 or more.
+    Count,
+    /// One of these words, in any letter case.
+    Words(&'static [&'static str]),
+}
+
+impl Allowed {
+    fn admits(self, x: f64) -> bool {
+        match self {
+            Self::Positive => x.is_finite() && x > 0.0,
+            Self::NonNegative => x.is_finite() && x >= 0.0,
+            Self::Probability => x > 0.0 && x < 1.0,
+            Self::Count => x >= 1.0 && x.fract() == 0.0,
+            Self::Words(_) => false,
+        }
+    }
+}
+
+impl fmt::Display for Allowed {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Positive => out.write_str("a number above 0"),
+            Self::NonNegative => out.write_str("a number, 0 or more"),
+            Self::Probability => out.write_str("a number strictly between 0 and 1"),
+            Self::Count => out.write_str("a whole number, 1 or more"),
+            Self::Words(words) => out.write_str(&words.join(" or ")),
+        }
+    }
+}
+
+/// A setting that a policy declares with [`super::PolicySpec::with_settings`], and reads in
+/// `start`.
+///
+/// ```
+/// use banditcheck::bandit::Params;
+/// use banditcheck::policy::{Allowed, Setting};
+/// const EPSILON: Setting = Setting::number("epsilon", "how often to explore", Allowed::Probability, 0.1);
+/// assert_eq!(EPSILON.number_in(&Params::new())?, 0.1);
+/// assert!(EPSILON.number_in(&Params::new().with("epsilon", 2.0)).is_err());
+/// # Ok::<(), banditcheck::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setting {
+    key: &'static str,
+    about: &'static str,
+    allowed: Allowed,
+    default: f64,
+    follows_noise: bool,
+}
+
+/// Stands in for a noise scale of 0 where a policy divides by it.
+const SLIGHT_NOISE: f64 = 1e-3;
+
+impl Setting {
+    /// A number with a fixed default.
+    pub const fn number(
+        key: &'static str,
+        about: &'static str,
+        allowed: Allowed,
+        default: f64,
+    ) -> Self {
+        Self { key, about, allowed, default, follows_noise: false }
+    }
+
+    /// One of some words. The first is the default.
+    ///
+    /// # Panics
+    /// If there are no words.
+    pub const fn word(
+        key: &'static str,
+        about: &'static str,
+        words: &'static [&'static str],
+    ) -> Self {
+        assert!(!words.is_empty(), "a setting needs at least one word");
+        Self::number(key, about, Allowed::Words(words), 0.0)
+    }
+
+    /// This number, with the instance's noise scale as its default wherever there is an instance.
+    #[must_use]
+    pub const fn following_noise(self) -> Self {
+        Self { follows_noise: true, ..self }
+    }
+
+    /// The name that `--set` takes.
+    pub fn key(&self) -> &'static str {
+        self.key
+    }
+
+    /// What it means, in a few words.
+    pub fn about(&self) -> &'static str {
+        self.about
+    }
+
+    /// The values that it may take.
+    pub fn allowed(&self) -> Allowed {
+        self.allowed
+    }
+
+    /// Its default, on an instance or without one. No default depends on the means.
+    pub fn default_on(&self, instance: Option<&Instance>) -> Value {
+        match (self.allowed, instance) {
+            (Allowed::Words(words), _) => words[0].into(),
+            (allowed, Some(instance)) if self.follows_noise => {
+                let scale = instance.noise().scale();
+                if allowed.admits(scale) { scale } else { SLIGHT_NOISE }.into()
+            }
+            _ => self.default.into(),
+        }
+    }
+
+    /// The number that `params` gives it, or else its default.
+    pub fn number_in(&self, params: &Params) -> Result<f64> {
+        match params.get(self.key) {
+            None => Ok(self.default),
+            Some(Value::Number(number)) if self.allowed.admits(*number) => Ok(*number),
+            Some(other) => Err(self.refuse(other)),
+        }
+    }
+
+    /// The word that `params` gives it, or else its default.
+    pub fn word_in(&self, params: &Params) -> Result<&'static str> {
+        let Allowed::Words(words) = self.allowed else {
+            return Err(Error::Invalid(format!("`{}` is a number, not a word", self.key)));
+        };
+        let Some(given) = params.get(self.key) else { return Ok(words[0]) };
+        let text = given.to_string();
+        let known = words.iter().find(|word| word.eq_ignore_ascii_case(&text));
+        known.copied().ok_or_else(|| self.refuse(given))
+    }
+
+    pub(super) fn settle(&self, given: &Params, instance: Option<&Instance>) -> Result<Value> {
+        match (given.get(self.key), self.allowed) {
+            (None, _) => Ok(self.default_on(instance)),
+            (_, Allowed::Words(_)) => self.word_in(given).map(Value::from),
+            _ => self.number_in(given).map(Value::from),
+        }
+    }
+
+    fn refuse(&self, value: &Value) -> Error {
+        Error::Invalid(format!("`{}` is `{value}`, and must be {}", self.key, self.allowed))
+    }
+}
+
+pub(crate) const LAMBDA: Setting =
+    Setting::number("lambda", "the ridge regulariser λ", Allowed::Positive, 1.0);
+pub(crate) const NOISE: Setting =
+    Setting::number("noise", "the noise's sub-Gaussian scale, σ or R", Allowed::NonNegative, 1.0)
+        .following_noise();
+pub(crate) const DELTA: Setting = Setting::number(
+    "delta",
+    "the chance δ that the confidence set fails",
+    Allowed::Probability,
+    0.05,
+);
+pub(crate) const NORM: Setting =
+    Setting::number("norm", "a bound on the weights' norm, S or C_w", Allowed::NonNegative, 1.0);
+pub(crate) const ALPHA: Setting =
+    Setting::number("alpha", "the fixed radius α", Allowed::NonNegative, 1.0);
+pub(crate) const RANGE: Setting =
+    Setting::number("range", "a bound F on the range of the means", Allowed::NonNegative, 1.0);
+pub(crate) const SCALE: Setting =
+    Setting::number("scale", "the factor on UCB's bonus", Allowed::NonNegative, 1.0);
+/// Liu's `λ = σ²/C_w²` needs both to be positive.
+pub(crate) const POSITIVE_NOISE: Setting = Setting { allowed: Allowed::Positive, ..NOISE };
+pub(crate) const POSITIVE_NORM: Setting = Setting { allowed: Allowed::Positive, ..NORM };
