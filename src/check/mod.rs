@@ -1,1 +1,41 @@
-//! Claims, evidence and verdicts.
+//! Claims as values, and the only code that gives verdicts.
+//!
+//! ```
+//! use banditcheck::check::{Cases, Claim, Control, Settings, Sides, Verdict};
+//!
+//! let test = Cases::searched(|draw| Ok(draw.real("x", 0.0, 2.0)))
+//!     .premise("small", "x ≤ 1", |&x| x <= 1.0)
+//!     .inequality(|&x| Ok(Sides::new(x * x, x)));
+//! let claim = Claim::new("demo.square", "A small number is no less than its square.", test)
+//!     .control(Control::dropping("small"));
+//!
+//! let finding = claim.verify(&Settings::default())?;
+//! assert_eq!(finding.evidence.verdict, Verdict::NoCounterexample);
+//! assert_eq!(finding.control.unwrap().verdict, Verdict::Refuted);
+//! # Ok::<(), banditcheck::Error>(())
+//! ```
+
+mod cases;
+mod chance;
+mod claim;
+mod evidence;
+mod explain;
+mod harness;
+mod hunt;
+mod settings;
+mod sides;
+mod test;
+mod verify;
+mod witness;
+
+pub use cases::{Case, Cases, Premise};
+pub use chance::Chance;
+pub use claim::{About, Claim, Control, Formula, Proof};
+pub use evidence::{Approach, Basis, Evidence, Judgement, Simulation, Verdict};
+pub use explain::{Explanation, Necessity};
+pub use harness::run_tests;
+pub use settings::{Effort, Settings};
+pub use sides::Sides;
+pub use test::Test;
+pub use verify::{ControlFinding, Finding, Status, Verification, verify};
+pub use witness::{PremiseCheck, Replay, Witness};

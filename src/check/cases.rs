@@ -1,0 +1,103 @@
+//! The cases that a claim speaks of.
+
+use std::fmt::Debug;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::test::Rule;
+use super::{Chance, Sides, Test};
+use crate::Result;
+use crate::numeric::Key;
+use crate::search::{Draw, Space};
+
+/// A value that can be a claim's case, and so a witness.
+pub trait Case: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'static {}
+
+impl<C: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'static> Case for C {}
+
+/// One named assumption of a claim.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Premise {
+    /// A short name, by which a control or a search can drop it.
+    pub name: String,
+    /// What it requires.
+    pub condition: String,
+}
+
+type Condition<C> = Box<dyn Fn(&C) -> bool + Send + Sync>;
+type Lister<C> = Box<dyn Fn(Key) -> Result<Vec<C>> + Send + Sync>;
+
+pub(super) enum Source<C> {
+    Searched(Space<Result<C>>),
+    Listed(Lister<C>),
+}
+
+/// Where a claim's cases come from, and the premises that they must meet.
+pub struct Cases<C> {
+    pub(super) source: Source<C>,
+    pub(super) shapes: Vec<(String, Condition<C>)>,
+    pub(super) premises: Vec<(Premise, Condition<C>)>,
+    pub(super) breadth: f64,
+}
+
+impl<C: Case> Cases<C> {
+    /// All that a generator can build. They are sampled, climbed and shrunk.
+    ///
+    /// The generator should meet the premises by construction where it can, and leave the one
+    /// that [`Draw::waives`] names.
+    pub fn searched(generate: impl Fn(&mut Draw<'_>) -> Result<C> + Send + Sync + 'static) -> Self {
+        Self::from_source(Source::Searched(Space::new(generate)))
+    }
+
+    /// A fixed list, for a claim about a construction or a growth rate. Each case is decided.
+    pub fn listed(list: impl Fn(Key) -> Result<Vec<C>> + Send + Sync + 'static) -> Self {
+        Self::from_source(Source::Listed(Box::new(list)))
+    }
+
+    fn from_source(source: Source<C>) -> Self {
+        Self { source, shapes: Vec::new(), premises: Vec::new(), breadth: 1.0 }
+    }
+
+    /// Adds a condition without which a case cannot be evaluated at all, such as lengths that
+    /// agree. It is checked first and is never dropped, so an edited witness cannot cause a panic.
+    #[must_use]
+    pub fn well_formed(
+        mut self,
+        condition: &str,
+        holds: impl Fn(&C) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.shapes.push((condition.to_owned(), Box::new(holds)));
+        self
+    }
+
+    /// Adds a named assumption.
+    #[must_use]
+    pub fn premise(
+        mut self,
+        name: &str,
+        condition: &str,
+        holds: impl Fn(&C) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let premise = Premise { name: name.to_owned(), condition: condition.to_owned() };
+        self.premises.push((premise, Box::new(holds)));
+        self
+    }
+
+    /// Scales the number of cases searched: below 1 for cases that are costly to evaluate.
+    #[must_use]
+    pub fn breadth(self, breadth: f64) -> Self {
+        Self { breadth, ..self }
+    }
+
+    /// The test that the two sides agree with the claim in every case.
+    pub fn inequality(self, sides: impl Fn(&C) -> Result<Sides> + Send + Sync + 'static) -> Test {
+        Test::new(self, Rule::Inequality(Box::new(sides)))
+    }
+
+    /// The test that a bad event is no likelier than the claim allows, in every case.
+    pub fn chance(self, chance: Chance<C>) -> Test {
+        Test::new(self, Rule::Chance(chance))
+    }
+}

@@ -1,0 +1,234 @@
+//! Claims that bound the probability of a bad event, decided one case at a time.
+
+use super::sides::MARGIN;
+use super::test::Score;
+use super::{Basis, Judgement, Sides, Simulation, Verdict};
+use crate::numeric::Key;
+use crate::stats::{DECISION_ERROR, binomial_interval};
+use crate::{Error, Result, work};
+
+/// Trials stop at the first of these looks that decides. Each look doubles the sample, and the
+/// error is split evenly among them, so together they are a confidence sequence.
+const FIRST_LOOK: usize = 48;
+const LOOKS: u32 = 10;
+
+/// A violation is ranked by its size against at least this probability, which steers the search
+/// to witnesses that trials can show and away from the far tails.
+const RESOLUTION: f64 = 0.01;
+
+type Formula<C> = Box<dyn Fn(&C) -> Result<f64> + Send + Sync>;
+type Trial<C> = Box<dyn Fn(&C, Key) -> Result<Sides> + Send + Sync>;
+
+/// A bound on the probability of a bad event, and a way to try one's luck.
+pub struct Chance<C> {
+    allowed: Formula<C>,
+    trial: Trial<C>,
+    /// Whether a trial has two sides of its own, or only happens or not.
+    graded: bool,
+    closed_form: Option<Formula<C>>,
+    pilot_trials: usize,
+    pub(super) error: f64,
+}
+
+impl<C: Sync> Chance<C> {
+    /// "`event` happens with probability at most `allowed`."
+    pub fn of_event(
+        allowed: impl Fn(&C) -> Result<f64> + Send + Sync + 'static,
+        event: impl Fn(&C, Key) -> Result<bool> + Send + Sync + 'static,
+    ) -> Self {
+        let trial = move |case: &C, key| Ok(Sides::new(f64::from(event(case, key)?), 0.5));
+        Self { graded: false, pilot_trials: 64, ..Self::of_exceeding(allowed, trial) }
+    }
+
+    /// "With probability at least 1 − `allowed`, a trial's left side is at most its right."
+    pub fn of_exceeding(
+        allowed: impl Fn(&C) -> Result<f64> + Send + Sync + 'static,
+        trial: impl Fn(&C, Key) -> Result<Sides> + Send + Sync + 'static,
+    ) -> Self {
+        let (allowed, trial) = (Box::new(allowed), Box::new(trial));
+        Self {
+            allowed,
+            trial,
+            graded: true,
+            closed_form: None,
+            pilot_trials: 3,
+            error: DECISION_ERROR,
+        }
+    }
+
+    /// Gives the event's probability by a formula. That decides, and trials cross-check it.
+    #[must_use]
+    pub fn closed_form(self, rate: impl Fn(&C) -> Result<f64> + Send + Sync + 'static) -> Self {
+        Self { closed_form: Some(Box::new(rate)), graded: false, ..self }
+    }
+
+    /// Sets how many trials rank a case during the search. Cheap trials can afford many.
+    #[must_use]
+    pub fn pilot_trials(self, trials: usize) -> Self {
+        Self { pilot_trials: trials.max(1), ..self }
+    }
+
+    /// Tightening scales the bound inside a graded trial, and otherwise the probability.
+    fn allowed(&self, case: &C, factor: f64) -> Result<f64> {
+        let allowed = (self.allowed)(case)? * if self.graded { 1.0 } else { factor };
+        probability(allowed, f64::INFINITY)
+    }
+
+    fn trial(&self, case: &C, factor: f64, key: Key, index: usize) -> Result<Sides> {
+        (self.trial)(case, key.index(index as u64))?.checked(if self.graded { factor } else { 1.0 })
+    }
+
+    fn rate(&self, case: &C) -> Result<Option<f64>> {
+        self.closed_form.as_ref().map(|rate| probability(rate(case)?, 1.0 + MARGIN)).transpose()
+    }
+
+    /// A cheap guess at how near the case is to refuting the claim.
+    pub(super) fn score(&self, case: &C, factor: f64, key: Key) -> Result<Score> {
+        let allowed = self.allowed(case, factor)?;
+        if let Some(rate) = self.rate(case)? {
+            return Ok(Score { closed_form: Some(rate), ..rate_score(rate, allowed) });
+        }
+        if allowed >= 1.0 {
+            return Ok(rate_score(0.0, allowed));
+        }
+        // More events than this in the pilot suggest a rate above the allowed one.
+        let size = self.pilot_trials as f64;
+        let spread = 2.0 * (size * allowed * (1.0 - allowed)).sqrt();
+        let mut pilot = Vec::with_capacity(self.pilot_trials);
+        for index in 0..self.pilot_trials {
+            let sides = self.trial(case, factor, key, index)?;
+            if sides.is_vacuous() {
+                return Ok(Score::of(&sides));
+            }
+            pilot.push(sides);
+        }
+        if !self.graded {
+            return Ok(rate_score((count_events(&pilot) as f64 - spread).max(0.0) / size, allowed));
+        }
+        Ok(Score::of(from_the_top(&mut pilot, (size * allowed + spread).ceil() as usize)))
+    }
+
+    /// Decides the case on the streams below `key`.
+    pub(super) fn judge(&self, case: &C, factor: f64, key: Key) -> Result<Judgement> {
+        let allowed = self.allowed(case, factor)?;
+        let mut trials = Vec::new();
+        let mut look = |size: usize, error: f64| -> Result<(Simulation, Sides)> {
+            let done = trials.len();
+            trials.extend(work::in_order(size - done, |at| {
+                self.trial(case, factor, key, done + at)
+            })?);
+            let (events, size) = (count_events(&trials), size as u64);
+            let interval = binomial_interval(events, size, error);
+            let sides = if self.graded {
+                from_the_top(&mut trials, (size as f64 * allowed) as usize).clone()
+            } else {
+                Sides::new(events as f64 / size as f64, allowed)
+            };
+            Ok((Simulation { trials: size, events, interval, allowed }, sides))
+        };
+
+        if let Some(rate) = self.rate(case)? {
+            // Enough for some hundreds of the rarer outcome, where that is within reach.
+            let wanted = 400.0 / rate.min(1.0 - rate).max(0.0);
+            let size = if wanted > 4e5 { 1024.0 } else { wanted.clamp(4096.0, 32768.0) };
+            let (simulation, _) = look(size as usize, self.error)?;
+            let verdict = match rate_score(rate, allowed) {
+                _ if !simulation.interval.contains(rate.min(1.0)) => Verdict::Inconclusive,
+                Score { vacuous: true, .. } => Verdict::Vacuous,
+                Score { exceeded: true, .. } => Verdict::Refuted,
+                _ => Verdict::Supported,
+            };
+            let (basis, simulation) = (Basis::ClosedForm, Some(simulation));
+            return Ok(Judgement { verdict, basis, lhs: rate, rhs: allowed, simulation });
+        }
+
+        let mut size = FIRST_LOOK;
+        loop {
+            let (simulation, sides) = look(size, self.error / f64::from(LOOKS))?;
+            let verdict = if allowed >= 1.0 || sides.is_vacuous() {
+                Verdict::Vacuous
+            } else if simulation.interval.lower > allowed {
+                Verdict::Refuted
+            } else if simulation.interval.upper <= allowed {
+                Verdict::Supported
+            } else if size < FIRST_LOOK << (LOOKS - 1) {
+                size *= 2;
+                continue;
+            } else {
+                Verdict::Inconclusive
+            };
+            let (basis, simulation) = (Basis::Simulation, Some(simulation));
+            return Ok(Judgement { verdict, basis, lhs: sides.lhs, rhs: sides.rhs, simulation });
+        }
+    }
+}
+
+fn probability(value: f64, most: f64) -> Result<f64> {
+    if (0.0..=most).contains(&value) {
+        return Ok(value);
+    }
+    Err(Error::Numeric(format!("a probability came out as {value}")))
+}
+
+fn count_events(trials: &[Sides]) -> u64 {
+    trials.iter().filter(|sides| sides.exceeded()).count() as u64
+}
+
+/// The trial that `rank` others are worse than, or else the best.
+fn from_the_top(trials: &mut [Sides], rank: usize) -> &Sides {
+    trials.sort_by(|a, b| b.exceeded().cmp(&a.exceeded()).then(b.ratio().total_cmp(&a.ratio())));
+    &trials[rank.min(trials.len() - 1)]
+}
+
+fn rate_score(rate: f64, allowed: f64) -> Score {
+    // Near underflow a float has too few digits for the margin to mean anything.
+    let score = Score::of(&Sides::new(rate, allowed).ceiling(1.0).cancelled_from(1e-290));
+    let ratio = match score {
+        Score { exceeded: true, .. } => 1.0 + (rate - allowed) / (allowed + RESOLUTION),
+        _ if allowed < 1e-290 => 0.0,
+        _ => score.ratio,
+    };
+    Score { ratio, ..score }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn coin(allowed: f64) -> Chance<f64> {
+        Chance::of_event(move |_| Ok(allowed), |&p: &f64, key| Ok(key.stream().unit() < p))
+    }
+
+    fn verdicts(chance: &Chance<f64>, p: f64, repeats: u64, verdict: Verdict) -> usize {
+        let judged = |seed| chance.judge(&p, 1.0, Key::new(seed)).unwrap().verdict;
+        (0..repeats).filter(|&seed| judged(seed) == verdict).count()
+    }
+
+    #[test]
+    fn at_a_loose_level_early_stopping_keeps_its_error_rate() {
+        // On the edge every decision is a wrong one, so each side may have half of the error.
+        let loose = Chance { error: 0.2, ..coin(0.3) };
+        let accused = verdicts(&loose, 0.3, 100, Verdict::Refuted);
+        let passed = verdicts(&loose, 0.3 + 1e-9, 100, Verdict::Supported);
+        assert!((1..=20).contains(&(accused + passed)), "{accused} and {passed} of 100");
+    }
+
+    #[test]
+    fn at_the_real_level_twice_or_half_the_allowed_rate_is_told_apart() {
+        assert_eq!(verdicts(&coin(0.05), 0.1, 20, Verdict::Refuted), 20);
+        assert_eq!(verdicts(&coin(0.05), 0.025, 20, Verdict::Supported), 20);
+        assert_eq!(verdicts(&coin(0.05), 0.05, 3, Verdict::Inconclusive), 3);
+    }
+
+    #[test]
+    fn a_closed_form_that_the_trials_contradict_decides_nothing() {
+        assert_eq!(verdicts(&coin(0.5).closed_form(|p| Ok(*p)), 0.2, 3, Verdict::Supported), 3);
+        let wrong = coin(0.5).closed_form(|p| Ok(p / 2.0));
+        assert_eq!(verdicts(&wrong, 0.2, 3, Verdict::Inconclusive), 3);
+    }
+
+    #[test]
+    fn a_probability_bound_of_one_is_vacuous() {
+        assert_eq!(verdicts(&coin(1.0), 0.2, 1, Verdict::Vacuous), 1);
+    }
+}

@@ -1,0 +1,210 @@
+//! A claim: what it says, where, how it is tested, and what is known of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Premise, Replay, Test, Verdict, Witness};
+use crate::{Error, Result};
+
+/// A statement in symbols.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Formula {
+    /// For a terminal.
+    pub plain: String,
+    /// For typesetting.
+    pub tex: String,
+}
+
+/// A machine-checked theorem about a claim.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The theorem's name.
+    pub theorem: String,
+    /// Whether it proves that the claim is false.
+    pub negation: bool,
+    /// What it takes on trust. With none, it is proved in full.
+    pub hypotheses: Vec<String>,
+}
+
+/// All that is said of a claim in words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct About {
+    /// The claim's public name.
+    pub id: String,
+    /// Where it is made.
+    pub source: String,
+    /// What it says.
+    pub statement: String,
+    /// The same in symbols.
+    pub formula: Option<Formula>,
+    /// Its assumptions.
+    pub premises: Vec<Premise>,
+    /// How it is read and tested, where the statement leaves that open.
+    pub method: Option<String>,
+    /// The verdict that it should get.
+    pub expected: Verdict,
+    /// The id of the claim that repairs it.
+    pub correction: Option<String>,
+    /// The theorem about it. Without one it is only tested.
+    #[serde(rename = "proof_details")]
+    pub proof: Option<Proof>,
+}
+
+/// A false variant of a claim. It must be refuted, which shows that the claim's test can fail.
+#[derive(Clone)]
+pub struct Control(Kind);
+
+#[derive(Clone)]
+enum Kind {
+    Dropping(String),
+    Tightening(f64),
+    Variant(String, Test),
+}
+
+impl Control {
+    /// The claim without one premise.
+    pub fn dropping(premise: &str) -> Self {
+        Self(Kind::Dropping(premise.to_owned()))
+    }
+
+    /// The claim with its right side multiplied by a factor below 1.
+    pub fn tightening(factor: f64) -> Self {
+        Self(Kind::Tightening(factor))
+    }
+
+    /// Another test, such as the claim with a broken policy.
+    pub fn variant(description: &str, test: Test) -> Self {
+        Self(Kind::Variant(description.to_owned(), test))
+    }
+
+    pub(super) fn description(&self) -> String {
+        match &self.0 {
+            Kind::Dropping(premise) => format!("without the premise `{premise}`"),
+            Kind::Tightening(factor) => format!("with the right side times {factor}"),
+            Kind::Variant(description, _) => description.clone(),
+        }
+    }
+
+    pub(super) fn test(&self, claimed: &Test) -> Result<Test> {
+        match &self.0 {
+            Kind::Dropping(premise) => claimed.dropping(premise),
+            Kind::Tightening(factor) => claimed.tightened(*factor),
+            Kind::Variant(_, test) => Ok(test.clone()),
+        }
+    }
+
+    pub(super) fn is_stronger_than_its_claim(&self) -> bool {
+        !matches!(self.0, Kind::Variant(..))
+    }
+}
+
+/// A statement that can be put to the test. Cloning is cheap.
+#[derive(Clone)]
+pub struct Claim {
+    pub(super) about: About,
+    pub(super) test: Test,
+    pub(super) control: Option<Control>,
+    pub(super) witnesses: Vec<Witness>,
+}
+
+impl Claim {
+    /// A claim that is expected to hold.
+    pub fn new(id: &str, statement: &str, test: Test) -> Self {
+        let about = About {
+            id: id.to_owned(),
+            source: String::new(),
+            statement: statement.to_owned(),
+            formula: None,
+            premises: test.premises(),
+            method: None,
+            expected: test.passing_verdict(),
+            correction: None,
+            proof: None,
+        };
+        Self { about, test, control: None, witnesses: Vec::new() }
+    }
+
+    /// Says where the claim is made.
+    #[must_use]
+    pub fn source(mut self, source: &str) -> Self {
+        self.about.source = source.to_owned();
+        self
+    }
+
+    /// Gives the statement in symbols, as plain text and as TeX.
+    #[must_use]
+    pub fn formula(mut self, plain: &str, tex: &str) -> Self {
+        self.about.formula = Some(Formula { plain: plain.to_owned(), tex: tex.to_owned() });
+        self
+    }
+
+    /// Says how the claim is read and tested.
+    #[must_use]
+    pub fn method(mut self, method: &str) -> Self {
+        self.about.method = Some(method.to_owned());
+        self
+    }
+
+    /// Sets the verdict that the claim should get. Any other is a failure.
+    #[must_use]
+    pub fn expect(mut self, verdict: Verdict) -> Self {
+        self.about.expected = verdict;
+        self
+    }
+
+    /// Marks the claim as known to be false, and names the claim that repairs it.
+    #[must_use]
+    pub fn corrected_by(mut self, id: &str) -> Self {
+        self.about.correction = Some(id.to_owned());
+        self.expect(Verdict::Refuted)
+    }
+
+    /// Sets the control.
+    #[must_use]
+    pub fn control(self, control: Control) -> Self {
+        Self { control: Some(control), ..self }
+    }
+
+    /// Adds a saved witness, which is replayed in place of a search. A witness against another
+    /// claim with the same kind of case, such as the one that this corrects, is a case to survive.
+    #[must_use]
+    pub fn witness(mut self, witness: Witness) -> Self {
+        self.witnesses.push(witness);
+        self
+    }
+
+    pub(crate) fn proof(mut self, proof: Option<Proof>) -> Self {
+        self.about.proof = proof;
+        self
+    }
+
+    /// The claim's public name.
+    pub fn id(&self) -> &str {
+        &self.about.id
+    }
+
+    /// What is said of it in words.
+    pub fn about(&self) -> &About {
+        &self.about
+    }
+
+    /// Its executable part.
+    pub fn test(&self) -> &Test {
+        &self.test
+    }
+
+    pub(super) fn saved(&self, control: bool) -> Option<&Witness> {
+        self.witnesses.iter().find(|saved| saved.claim == self.id() && saved.control == control)
+    }
+
+    /// Evaluates a witness against the claim, or against its control if it says so.
+    pub fn replay(&self, witness: &Witness, seed: u64) -> Result<Replay> {
+        match &self.control {
+            _ if !witness.control => self.test.replay(witness, seed),
+            Some(control) => control.test(&self.test)?.replay(witness, seed),
+            None => Err(Error::Invalid(format!("`{}` has no control", self.id()))),
+        }
+    }
+}

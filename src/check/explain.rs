@@ -1,0 +1,56 @@
+//! Everything known of one claim, and which of its premises it needs.
+
+use serde::Serialize;
+
+use super::{About, Claim, Control, Evidence, Replay, Settings};
+use crate::Result;
+
+/// What a search finds when one premise is dropped.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Necessity {
+    /// The name of the premise.
+    pub premise: String,
+    /// A refutation here shows that the claim needs it.
+    #[serde(flatten)]
+    pub evidence: Evidence,
+}
+
+/// A claim with its saved witness, evaluated, and its correction.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The claim.
+    #[serde(flatten)]
+    pub about: About,
+    /// How its control differs from it.
+    pub control: Option<String>,
+    /// The saved witness against it.
+    pub witness: Option<Replay>,
+    /// The claim that repairs it.
+    pub corrected: Option<About>,
+    /// Each premise dropped in turn, if that was asked for.
+    pub necessity: Vec<Necessity>,
+}
+
+impl Claim {
+    pub(crate) fn explain(&self, corrected: Option<&Self>, seed: u64) -> Result<Explanation> {
+        Ok(Explanation {
+            about: self.about.clone(),
+            control: self.control.as_ref().map(Control::description),
+            witness: self.saved(false).map(|saved| self.replay(saved, seed)).transpose()?,
+            corrected: corrected.map(|claim| claim.about.clone()),
+            necessity: Vec::new(),
+        })
+    }
+
+    /// Searches again with each premise dropped in turn.
+    pub fn necessity(&self, settings: &Settings) -> Result<Vec<Necessity>> {
+        let without = |name: &str| {
+            let evidence =
+                self.test.dropping(name)?.search(self.id(), settings.seed, settings.effort)?;
+            Ok(Necessity { premise: name.to_owned(), evidence })
+        };
+        self.about.premises.iter().map(|premise| without(&premise.name)).collect()
+    }
+}

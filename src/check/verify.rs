@@ -1,0 +1,208 @@
+//! Verdicts on claims and their controls, set against what was expected.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::test::Request;
+use super::{About, Claim, Control, Effort, Evidence, Replay, Settings, Verdict, Witness};
+use crate::numeric::Key;
+use crate::work::Progress;
+use crate::{Error, Result, store, work};
+
+/// With each decision wrong at most once in 1e9, a run is then wrong at most once in 1e6.
+const MOST_DECISIONS: usize = 1000;
+
+/// How a result stands against what was expected. Later ones are worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The verdict is the expected one, and the control was refuted.
+    AsExpected,
+    /// There was not enough evidence.
+    Undecided,
+    /// Another verdict came out, or a saved witness no longer refutes.
+    Unexpected,
+}
+
+/// What became of a claim's control.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ControlFinding {
+    /// How it differs from the claim.
+    pub description: String,
+    /// It must be `Refuted`.
+    pub verdict: Verdict,
+    /// The case that refutes it, or that was saved and no longer does.
+    pub witness: Option<Replay>,
+}
+
+/// The result of checking one claim.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The claim.
+    #[serde(flatten)]
+    pub about: About,
+    /// The name of the theorem about it.
+    pub proof: Option<String>,
+    /// The verdict and what stands behind it.
+    #[serde(flatten)]
+    pub evidence: Evidence,
+    /// The control, if the claim has one.
+    pub control: Option<ControlFinding>,
+    /// Whether all is as expected.
+    pub status: Status,
+    /// If not, why.
+    pub problem: Option<String>,
+}
+
+/// The results of checking several claims.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The settings used.
+    #[serde(flatten)]
+    pub settings: Settings,
+    /// One finding for each claim, in order.
+    pub claims: Vec<Finding>,
+}
+
+/// Checks claims in parallel. No claim's result depends on the others, or on the threads.
+pub fn verify(claims: &[Claim], settings: &Settings) -> Result<Verification> {
+    let progress = Progress::start("checking claims", claims.len() as u64);
+    let findings = work::in_order(claims.len(), |index| {
+        let finding = claims[index].verify(settings);
+        progress.advance(1);
+        finding
+    })?;
+    // One more for each control, which is decided once.
+    let decisions: usize = findings.iter().map(|found| found.evidence.decision_count() + 1).sum();
+    if decisions > MOST_DECISIONS {
+        return Err(Error::Invalid(format!(
+            "these claims take {decisions} decisions, and one run's error rate allows \
+             {MOST_DECISIONS}: check them in several runs"
+        )));
+    }
+    Ok(Verification { settings: *settings, claims: findings })
+}
+
+impl Verification {
+    /// The worst status of any claim.
+    pub fn status(&self) -> Status {
+        self.claims.iter().map(|finding| finding.status).max().unwrap_or(Status::AsExpected)
+    }
+
+    /// Writes `<id>.json` for each refuted claim.
+    pub fn save_witnesses(&self, folder: &Path) -> Result<()> {
+        let mut replays = self.claims.iter().filter_map(|found| found.evidence.witness.as_ref());
+        replays.try_for_each(|replay| replay.witness.save_in(folder).map(drop))
+    }
+
+    /// Writes `<id>.json` for each refuted control of a claim that holds.
+    pub fn save_controls(&self, folder: &Path) -> Result<()> {
+        let standing = self.claims.iter().filter(|found| found.evidence.witness.is_none());
+        let replays = standing.filter_map(|found| found.control.as_ref()?.witness.as_ref());
+        replays
+            .filter(|replay| replay.violated)
+            .try_for_each(|replay| replay.witness.save_in(folder).map(drop))
+    }
+}
+
+impl Witness {
+    pub(super) fn save_in(&self, folder: &Path) -> Result<PathBuf> {
+        // An id is the user's text, and must not lead out of the folder.
+        let name = self.claim.replace(|c: char| !(c.is_alphanumeric() || "._-".contains(c)), "_");
+        let path = folder.join(name + ".json");
+        store::save(&path, self).map(|()| path)
+    }
+}
+
+impl Claim {
+    /// Checks the claim and its control.
+    pub fn verify(&self, settings: &Settings) -> Result<Finding> {
+        self.finding(settings).map_err(|error| match error {
+            Error::Invalid(why) => Error::Invalid(format!("{}: {why}", self.id())),
+            Error::Numeric(why) => Error::Numeric(format!("{}: {why}", self.id())),
+            other => other,
+        })
+    }
+
+    fn finding(&self, settings: &Settings) -> Result<Finding> {
+        let expected = self.about.expected;
+        let saved = self.saved(false).filter(|_| !settings.fresh);
+        let replayed = saved.map(|witness| self.replay(witness, settings.seed)).transpose()?;
+        let stale = replayed.as_ref().is_some_and(|replay| !replay.violated);
+        let evidence = match replayed {
+            Some(replay) if replay.violated => {
+                Evidence { cases: 1, drawn: 1, admitted: 1, ..Evidence::none() }.refuted_by(replay)
+            }
+            _ => self.searched(settings)?,
+        };
+        let control =
+            self.control.as_ref().map(|control| self.check_control(control, &evidence, settings));
+        let control = control.transpose()?;
+
+        let verdict = evidence.verdict;
+        let standing = control.as_ref().filter(|control| control.verdict != Verdict::Refuted);
+        let problem = if stale {
+            Some((Status::Unexpected, "its saved witness no longer refutes it".to_owned()))
+        } else if verdict != expected && verdict != Verdict::Inconclusive {
+            Some((Status::Unexpected, format!("the verdict is {verdict}, not {expected}")))
+        } else if standing.is_some_and(|control| control.witness.is_some()) {
+            Some((
+                Status::Unexpected,
+                "its control's saved witness no longer refutes it".to_owned(),
+            ))
+        } else if verdict != expected {
+            Some((Status::Undecided, evidence.remark.clone().unwrap_or_default()))
+        } else {
+            standing.map(|_| (Status::Undecided, "its control was not refuted".to_owned()))
+        };
+        let (status, problem) =
+            problem.map_or((Status::AsExpected, None), |(s, why)| (s, Some(why)));
+        let proof = self.about.proof.as_ref().map(|proof| proof.theorem.clone());
+        Ok(Finding { about: self.about.clone(), proof, evidence, control, status, problem })
+    }
+
+    fn searched(&self, settings: &Settings) -> Result<Evidence> {
+        let (id, effort) = (self.id(), settings.effort);
+        let inherited = self.witnesses.iter().find(|saved| saved.claim != id && !settings.fresh);
+        let hint = inherited.map(|witness| &witness.case);
+        let evidence =
+            self.test.run(&Request { id, key: Key::new(settings.seed).child(id), effort, hint })?;
+        if self.about.expected == Verdict::Refuted && evidence.verdict.holds() {
+            return Ok(evidence.undecided("the search missed the known counterexample"));
+        }
+        Ok(evidence)
+    }
+
+    fn check_control(
+        &self,
+        control: &Control,
+        evidence: &Evidence,
+        settings: &Settings,
+    ) -> Result<ControlFinding> {
+        let refutation = evidence.witness.as_ref().filter(|_| control.is_stronger_than_its_claim());
+        let known = (self.saved(true).filter(|_| !settings.fresh))
+            .or(refutation.map(|replay| &replay.witness))
+            .map(|witness| Witness { control: true, ..witness.clone() });
+        let mut witness = known.map(|known| self.replay(&known, settings.seed)).transpose()?;
+        // Any counterexample serves, so the search grows only until it has one.
+        for effort in [Effort::Quick, Effort::Standard, Effort::Deep] {
+            if witness.is_none() {
+                let key =
+                    Key::new(settings.seed).child(self.id()).child("control").index(effort as u64);
+                let request = Request { id: self.id(), key, effort, hint: None };
+                witness = control.test(&self.test)?.run(&request)?.witness;
+            }
+        }
+        if let Some(replay) = &mut witness {
+            replay.witness.control = true;
+        }
+        let refuted = witness.as_ref().is_some_and(|replay| replay.violated);
+        let verdict = if refuted { Verdict::Refuted } else { Verdict::Inconclusive };
+        Ok(ControlFinding { description: control.description(), verdict, witness })
+    }
+}

@@ -1,0 +1,53 @@
+//! Counterexamples as stored values, and their evaluation.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Basis, Simulation};
+
+/// A case that is said to refute a claim. [`crate::store`] saves and loads it.
+///
+/// It holds values, never seeds, so it outlives changes to generators.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Witness {
+    /// The id of the claim.
+    pub claim: String,
+    /// Whether it refutes the claim's control, and not the claim.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub control: bool,
+    /// The case, in the claim's own terms.
+    pub case: serde_json::Value,
+}
+
+/// Whether a case meets one premise.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PremiseCheck {
+    /// The premise's name.
+    pub name: String,
+    /// What it requires.
+    pub condition: String,
+    /// Whether the case meets it.
+    pub met: bool,
+}
+
+/// A witness, evaluated.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The witness.
+    #[serde(flatten)]
+    pub witness: Witness,
+    /// Whether the case meets every premise and is confirmed to break the conclusion.
+    pub violated: bool,
+    /// The left side, unless a broken premise leaves it undefined.
+    pub lhs: Option<f64>,
+    /// The right side, likewise.
+    pub rhs: Option<f64>,
+    /// How the sides were compared.
+    pub basis: Option<Basis>,
+    /// The trials, for a claim about probabilities.
+    pub simulation: Option<Simulation>,
+    /// Each premise, and whether the case meets it.
+    pub premises: Vec<PremiseCheck>,
+}
