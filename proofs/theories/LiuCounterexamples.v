@@ -1,0 +1,193 @@
+(** Five of Liu's results are false as printed.
+
+    The zero sequence is sigma-sub-Gaussian noise for every sigma. Under it a run is
+    deterministic, so a claim "with probability 1 - delta" must hold outright. Each theorem
+    below negates that special case. No witness has a tie, so none depends on the tie rule. *)
+
+From BanditCheck Require Import Regret Evaluate.
+
+(** Lemma 16. *)
+Theorem liu_potential_false :
+  ~ forall d lambda x Cb t,
+    (0 < d)%nat -> 0 < lambda -> (forall s, norm d (x s) <= Cb) ->
+    sum t (squared_width d lambda x) <= 2 * log_det_bound d lambda Cb t.
+Proof.
+  intros Claim.
+  specialize (Claim 1%nat 0.01 (fun _ => line 1) 1 1%nat ltac:(lia) ltac:(lra)
+                ltac:(intros; norm_bounded)).
+  revert Claim. unfold_to_reals. set (growth := 1 + _ / _).
+  pose proof (ln_between 7 growth ltac:(subst growth; lra)) as L. simpl in L. lra.
+Qed.
+
+Section Setting.
+  Context {Arm : Type} (d : nat) (h : run Arm) (w : vector).
+  Variables (sigma delta rho best Cb Cw F : R) (T : nat).
+
+  Let lambda := sigma ^ 2 / Cw ^ 2.
+
+  (** L_t, for a parameter of squared norm at most [size]. *)
+  Definition log_term (size : R) (t : nat) : R :=
+    ln (1 + INR t * Cb ^ 2 * size / (INR d * sigma ^ 2)).
+
+  Definition printed_beta (t : nat) : R :=
+    squared_radius sigma delta (INR d * log_term (Cw ^ 2) t) t.
+
+  Definition printed_weak_beta (t : nat) : R :=
+    squared_radius sigma delta (INR (S d) * log_term (Cw ^ 2 + F ^ 2) t) t.
+
+  (** Assumptions 5, 6 and 7, no noise, and the paper's choice in round 0. *)
+  Definition printed_assumptions : Prop :=
+    (0 < d)%nat /\ (2 <= T)%nat /\ 0 < sigma /\ 0 < Cw /\ 0 < delta < 1 /\
+    bounded_instance d h w best Cb Cw F /\
+    (exists normal level, 0 < dot d normal normal /\
+       forall a, mean h a = best -> dot d normal (features h a) = level) /\
+    rho * (8 * INR d * sqrt (log_term (Cw ^ 2) T)) < 1 /\
+    (forall t, noise h t = 0) /\
+    maximizes (fun a => norm d (features h a)) (played h 0).
+
+  Definition printed_linucb : Prop :=
+    printed_assumptions /\ gap_adjusted rho (mean h) best (fun a => dot d w (features h a)) /\
+    optimistic d lambda h printed_beta T.
+
+  Definition always_covered : Prop :=
+    forall t, (1 <= t < T)%nat -> ball_holds d lambda h (printed_beta t) w t.
+End Setting.
+
+(** The witnesses share sigma = 1e-6, delta = 0.05 and Cb = Cw = 1. *)
+Lemma tiny_radius gamma : 0 <= gamma <= 100 -> 0 <= squared_radius 1e-6 0.05 gamma 1 <= 1e-9.
+Proof.
+  intros H. unfold squared_radius. pose proof pi_squared_bounds.
+  pose proof (ln_between 7 (PI ^ 2 * INR 1 ^ 2 / (3 * 0.05)) ltac:(simpl; lra)) as L.
+  simpl in *. lra.
+Qed.
+
+Ltac bound_log_term d size t :=
+  let H := fresh in
+  assert (H : 0 <= log_term d 1e-6 1 size t <= INR 45) by (apply ln_between; evaluate);
+  simpl INR in H.
+
+(** * A start-up cost: the first two rounds both explore, and both are far from the best *)
+
+Inductive direction : Type := East | North | South.
+
+Definition explorer : run direction :=
+  {| features a := match a with East => plane 1 0 | North => plane 0 0.75 | South => plane 0 (-0.5) end;
+     mean a := match a with East => 0 | North => -0.75 | South => 0.5 end;
+     played t := match t with O => East | _ => North end;
+     noise _ := 0 |}.
+
+Lemma explorer_plays : printed_linucb 2 explorer (plane 0 (-1)) 1e-6 0.05 0 0.5 1 1 1.25 2.
+Proof.
+  split; [|split; [|leads_in_round_1]].
+  - do 5 (split; [lia || lra|]). split; [all_bounded|]. split; [|split; [lra|split; [easy|]]].
+    + exists (plane 0 (-1)), 0.5. split; [evaluate|intros []; evaluate].
+    + intros []; apply sqrt_le_1_alt; evaluate.
+  - split; [lra|]. split; [max_at South|intros []; evaluate].
+Qed.
+
+Lemma explorer_bound :
+  8 * printed_beta 2 1e-6 0.05 1 1 1 * INR 2 * log_term 2 1e-6 1 (1 ^ 2) 2 <= 0.01.
+Proof.
+  bound_log_term 2%nat (1 ^ 2) 1%nat. bound_log_term 2%nat (1 ^ 2) 2%nat.
+  assert (0 <= printed_beta 2 1e-6 0.05 1 1 1 <= 1e-9) by (apply tiny_radius; simpl INR; lra).
+  simpl INR. nra.
+Qed.
+
+(** Lemma 12. *)
+Theorem liu_squared_regret_false :
+  ~ forall Arm d (h : run Arm) w sigma delta rho best Cb Cw F T,
+    printed_linucb d h w sigma delta rho best Cb Cw F T ->
+    always_covered d h w sigma delta Cb Cw T ->
+    squared_regret h best T
+    <= 8 * printed_beta d sigma delta Cb Cw (T - 1) * INR d * log_term d sigma Cb (Cw ^ 2) T
+       / (1 - rho) ^ 2.
+Proof.
+  intros Claim. specialize (Claim _ _ _ _ _ _ _ _ _ _ _ _ explorer_plays).
+  assert (1 < squared_regret explorer 0.5 2) by evaluate. pose proof explorer_bound.
+  simpl Nat.sub in Claim. lapply Claim; [lra|]. intros t Ht. assert (t = 1%nat) as -> by lia.
+  bound_log_term 2%nat (1 ^ 2) 1%nat. pose proof (confidence_term 0.05 1 ltac:(lra) ltac:(lia)).
+  apply Rle_trans with 8e-12; [evaluate|]. unfold printed_beta, squared_radius.
+  change (INR 2) with (1 + 1). lra.
+Qed.
+
+(** Theorem 8. *)
+Theorem liu_regret_false :
+  ~ forall Arm d (h : run Arm) w sigma delta rho best Cb Cw F T,
+    printed_linucb d h w sigma delta rho best Cb Cw F T ->
+    regret h best T
+    <= F + sqrt (8 * INR (T - 1) * printed_beta d sigma delta Cb Cw (T - 1) * INR d
+                 * log_term d sigma Cb (Cw ^ 2) T / (1 - rho) ^ 2).
+Proof.
+  intros Claim. specialize (Claim _ _ _ _ _ _ _ _ _ _ _ _ explorer_plays).
+  assert (regret explorer 0.5 2 = 1.75) by evaluate. pose proof explorer_bound.
+  simpl Nat.sub in Claim. change (INR 1) with 1 in Claim. set (root := sqrt _) in Claim.
+  assert (root <= 0.1) by (apply sqrt_le_of_square; lra). lra.
+Qed.
+
+(** * Two arms on a line. Round 0 plays the longer one, which is the worse *)
+
+Definition on_a_line (good bad : R) : run bool :=
+  {| features (a : bool) := line (if a then 0.5 else -1);
+     mean (a : bool) := if a then good else bad;
+     played t := match t with O => false | _ => true end;
+     noise _ := 0 |}.
+
+Lemma on_a_line_assumptions good bad rho :
+  0 < good - bad <= 1.5 -> 0 <= rho <= 0.01 ->
+  printed_assumptions 1 (on_a_line good bad) (line 1) 1e-6 0.05 rho good 1 1 1.5 2.
+Proof.
+  intros Gap Hrho. do 5 (split; [lia || lra|]). split; [all_bounded|].
+  split; [|split; [|split; [easy|]]].
+  - exists (line 1), 0.5. split; [evaluate|intros []; evaluate].
+  - bound_log_term 1%nat (1 ^ 2) 2%nat. set (root := sqrt _).
+    assert (root <= 7) by (apply sqrt_le_of_square; lra). simpl INR. nra.
+  - intros []; apply sqrt_le_1_alt; evaluate.
+Qed.
+
+(** Lemma 14. The ball shrinks with sigma, and the bias of a deviation does not. *)
+Theorem liu_coverage_false :
+  ~ forall Arm d (h : run Arm) w sigma delta rho best Cb Cw F T,
+    printed_linucb d h w sigma delta rho best Cb Cw F T ->
+    always_covered d h w sigma delta Cb Cw T.
+Proof.
+  intros Claim. bound_log_term 1%nat (1 ^ 2) 1%nat.
+  assert (0 <= printed_beta 1 1e-6 0.05 1 1 1 <= 1e-9) by (apply tiny_radius; simpl INR; lra).
+  assert (Ball : ball_holds 1 (1e-6 ^ 2 / 1 ^ 2) (on_a_line 0.5 (-0.99))
+                   (printed_beta 1 1e-6 0.05 1 1 1) (line 1) 1).
+  { apply (Claim _ _ _ _ _ _ 0.01 0.5 _ _ 1.5 2%nat); [|lia].
+    split; [apply on_a_line_assumptions; lra|]. split.
+    - split; [lra|]. split; [max_at true|intros []; evaluate].
+    - intros t Ht. assert (t = 1%nat) as -> by lia. intros []; [apply Rle_refl|].
+      apply upper_bound_clear_lead; [lra|evaluate|evaluate]. }
+  revert H0 Ball. generalize (printed_beta 1 1e-6 0.05 1 1 1). intros beta. evaluate.
+Qed.
+
+(** Theorem 4 of the supplement, with the last logarithm inside or outside the root. The offset
+    [best - top] is negative and cancels F. *)
+Theorem liu_weak_regret_false :
+  ~ forall Arm d (h : run Arm) w sigma delta rho best top Cb Cw F T,
+    printed_assumptions d h w sigma delta rho best Cb Cw F T ->
+    weak_gap_adjusted rho (mean h) best (fun a => dot d w (features h a)) top ->
+    best - top <= F ->
+    optimistic (S d) (sigma ^ 2 / Cw ^ 2) (with_offset d h)
+      (printed_weak_beta d sigma delta Cb Cw F) T ->
+    let factor := 8 * INR (T - 1) * printed_weak_beta d sigma delta Cb Cw F (T - 1) * INR (S d)
+                  / (1 - rho) ^ 2 in
+    let L := log_term d sigma Cb (Cw ^ 2 + F ^ 2) T in
+    regret h best T <= F + (best - top) + Rmax (sqrt (factor * L)) (sqrt factor * L).
+Proof.
+  intros Claim.
+  specialize (Claim _ _ _ _ _ _ _ _ 0.5 _ _ _ _
+                (on_a_line_assumptions (-1) (-2.5) 0 ltac:(lra) ltac:(lra))
+                ltac:(split; [lra|split; [max_at true|split; [max_at true|intros []; evaluate]]])
+                ltac:(lra) ltac:(leads_in_round_1)).
+  bound_log_term 1%nat (1 ^ 2 + 1.5 ^ 2) 1%nat. bound_log_term 1%nat (1 ^ 2 + 1.5 ^ 2) 2%nat.
+  assert (0 <= printed_weak_beta 1 1e-6 0.05 1 1 1.5 1 <= 1e-9)
+    by (apply tiny_radius; simpl INR; lra).
+  assert (regret (on_a_line (-1) (-2.5)) (-1) 2 = 1.5) by evaluate.
+  cbv zeta in Claim. simpl Nat.sub in Claim. simpl INR in Claim.
+  set (factor := _ / (1 - 0) ^ 2) in Claim. assert (factor <= 1e-4) by (subst factor; lra).
+  assert (sqrt factor <= 0.01) by (apply sqrt_le_of_square; lra).
+  set (bound := Rmax _ _) in Claim. assert (bound <= 1); [|lra].
+  apply Rmax_lub; [apply sqrt_le_of_square|]; nra.
+Qed.

@@ -1,0 +1,25 @@
+(** The counting step of Ghosh's Theorem 1. *)
+
+From BanditCheck Require Import Sums.
+
+Lemma some_term_small n f c :
+  (0 < n)%nat -> sum n f <= INR n * c -> exists i, (i < n)%nat /\ f i <= c.
+Proof.
+  induction n as [|n IH]; intros Hn H; [lia|]. rewrite S_INR in H. cbn [sum] in H.
+  destruct (Rle_dec (f n) c); [exists n; auto|]. destruct n as [|m]; [simpl in H; lra|].
+  destruct IH as (i & ? & ?); [lia|lra|]. exists i. auto.
+Qed.
+
+(** The N - 1 suboptimal arms are numbered from 0, and arm i has [pulls i] expected pulls.
+    The sum is the expected regret, to which the best arm adds nothing. *)
+Theorem ghosh_pigeonhole N gap pulls least_gap B :
+  (2 <= N)%nat -> 0 < least_gap ->
+  (forall i, (i < N - 1)%nat -> least_gap <= gap i /\ 0 <= pulls i) ->
+  sum (N - 1) (fun i => gap i * pulls i) <= B ->
+  exists i, (i < N - 1)%nat /\ pulls i <= B / (INR (N - 1) * least_gap).
+Proof.
+  intros HN Hgap Arms Regret. assert (0 < INR (N - 1)) by (apply lt_0_INR; lia).
+  apply some_term_small; [lia|]. replace (INR _ * _) with (B / least_gap) by (field; lra).
+  apply le_div_iff; [easy|]. rewrite Rmult_comm, <- sum_scale.
+  eapply Rle_trans; [|exact Regret]. apply sum_le. intros i Hi. specialize (Arms i Hi). nra.
+Qed.
