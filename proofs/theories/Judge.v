@@ -41,7 +41,8 @@ Section Case.
   Fixpoint rational_dot (d : nat) (x y : list Q) : Q :=
     match d with O => 0 | S n => rational_dot n x y + nth n x 0 * nth n y 0 end%Q.
 
-  Definition predicted (a : list Q * Q) : Q := rational_dot (length (weights c)) (weights c) (fst a).
+  Definition predicted (a : list Q * Q) : Q :=
+    rational_dot (length (weights c)) (weights c) (fst a).
 
   Definition largest (f : list Q * Q -> Q) : Q :=
     fold_right (fun a m => if Qle_bool m (f a) then f a else m) (f (first_arm c)) (other_arms c).
@@ -69,7 +70,8 @@ Section Case.
     now rewrite Q2R_plus, Q2R_mult, <- IH.
   Qed.
 
-  Lemma largest_real f g : (forall a : arm_of, g a = Q2R (f (proj1_sig a))) -> is_max g (Q2R (largest f)).
+  Lemma largest_real f g :
+    (forall a : arm_of, g a = Q2R (f (proj1_sig a))) -> is_max g (Q2R (largest f)).
   Proof.
     intros E.
     assert (H : (forall a, In a arms -> (Q2R (f a) <= Q2R (largest f))%R) /\
@@ -88,7 +90,8 @@ Section Case.
   Qed.
 
   Lemma all_within_real error allowance (e b : arm_of -> R) :
-    (forall a, e a = Q2R (error (proj1_sig a))) -> (forall a, b a = Q2R (allowance (proj1_sig a))) ->
+    (forall a, e a = Q2R (error (proj1_sig a))) ->
+    (forall a, b a = Q2R (allowance (proj1_sig a))) ->
     all_within error allowance = true <-> forall a, (Rabs (e a) <= b a)%R.
   Proof.
     intros E B. unfold all_within. rewrite forallb_forall. split.
@@ -112,7 +115,8 @@ Section Case.
       (all_within_real _ (fun _ => level c) error (fun _ => Q2R (level c))),
       (all_within_real _ _ error band),
       (all_within_real _ _
-         (fun a => real_model a - Q2R (largest predicted) + Q2R (largest snd) - real_mean a)%R band);
+         (fun a => real_model a - Q2R (largest predicted) + Q2R (largest snd) - real_mean a)%R
+         band);
       unfold error, band;
       try (intros a; rewrite ?predicted_real; unfold real_mean;
            repeat rewrite ?Q2R_mult, ?Q2R_minus, ?Q2R_plus; lra).

@@ -71,7 +71,8 @@ Ltac bound_log_term d size t :=
 Inductive direction : Type := East | North | South.
 
 Definition explorer : run direction :=
-  {| features a := match a with East => plane 1 0 | North => plane 0 0.75 | South => plane 0 (-0.5) end;
+  {| features a :=
+       match a with East => plane 1 0 | North => plane 0 0.75 | South => plane 0 (-0.5) end;
      mean a := match a with East => 0 | North => -0.75 | South => 0.5 end;
      played t := match t with O => East | _ => North end;
      noise _ := 0 |}.

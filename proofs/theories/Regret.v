@@ -217,7 +217,8 @@ Section GivenTheNoise.
     apply sqrt_le_1_alt in D.
     pose proof (estimate_error_bound d _ (design h) lambda_pos t
                   (fun s => mean h (played h s)) (noise h) w) as E.
-    replace (beta t) with ((2 * sqrt (beta t / 4)) ^ 2) by (rewrite Rpow_mult_distr, pow2_sqrt; lra).
+    replace (beta t) with ((2 * sqrt (beta t / 4)) ^ 2)
+      by (rewrite Rpow_mult_distr, pow2_sqrt; lra).
     apply square_le_of_sqrt; [apply (form_nonneg (gram_definite _ _ _ lambda_pos t))|].
     eapply Rle_trans; [exact E|]. cbv beta. lra.
   Qed.

@@ -62,7 +62,8 @@ Section Tails.
     - apply Rdiv_lt_0_compat; nra.
     - rewrite sum_const. right. field. lra.
     - intros o H. left. eapply Rlt_le_trans; [exact H|]. right. f_equal.
-      rewrite sum_plus, sum_const, sum_scale. change (fun j => noise o j) with (noise o). field. lra.
+      rewrite sum_plus, sum_const, sum_scale.
+      change (fun j => noise o j) with (noise o). field. lra.
   Qed.
 End Tails.
 
