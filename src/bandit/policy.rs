@@ -15,12 +15,21 @@ pub struct Episode<'a> {
     pub seed: u64,
     /// The policy's settings.
     pub params: &'a Params,
+    /// The length of the context that each round brings, if rounds bring one. Such an episode
+    /// uses [`Policy::choose_in`] and [`Policy::observe_in`], and of its arms only the count.
+    pub context_dimension: Option<usize>,
 }
 
 impl<'a> Episode<'a> {
     /// An episode from its parts.
     pub fn new(arms: &'a Arms, horizon: u64, seed: u64, params: &'a Params) -> Self {
-        Self { arms, horizon, seed, params }
+        Self { arms, horizon, seed, params, context_dimension: None }
+    }
+
+    /// This episode, with a context of the given length in every round.
+    #[must_use]
+    pub fn with_contexts(self, dimension: usize) -> Self {
+        Self { context_dimension: Some(dimension), ..self }
     }
 }
 
@@ -49,6 +58,54 @@ pub trait Policy: Send {
     /// `None` for any other policy, and before the test.
     fn chose_ucb(&self) -> Option<bool> {
         None
+    }
+
+    /// The arm to pull in this context. Unless it is overridden, the context is ignored.
+    fn choose_in(&mut self, _context: &[f64]) -> Result<usize> {
+        self.choose()
+    }
+
+    /// Learns a reward that came in this context. Unless it is overridden, the context is ignored.
+    fn observe_in(&mut self, _context: &[f64], arm: usize, reward: f64) -> Result<()> {
+        self.observe(arm, reward)
+    }
+
+    /// Learns several delayed rewards at once, which must leave the policy as learning them in
+    /// turn would. `contexts` has one for each reward, or is empty in an episode without contexts.
+    fn observe_batch(
+        &mut self,
+        arms: &[usize],
+        rewards: &[f64],
+        contexts: &[&[f64]],
+    ) -> Result<()> {
+        arms.iter().zip(rewards).enumerate().try_for_each(|(at, (&arm, &reward))| {
+            match contexts.get(at) {
+                Some(context) => self.observe_in(context, arm, reward),
+                None => self.observe(arm, reward),
+            }
+        })
+    }
+
+    /// Whether the policy computes in single precision, for which the gate widens its tolerance.
+    /// This and the other declarations are read after [`Self::start`].
+    fn single_precision(&self) -> bool {
+        false
+    }
+
+    /// How many rewards every arm must have before the gate judges the policy's choices.
+    fn warm_up(&self) -> u64 {
+        0
+    }
+
+    /// Whether the policy can learn from this reward. The gate tells apart policies that take any
+    /// number, those that take [0, 1], and those that take only 0 and 1.
+    fn accepts_reward(&self, _reward: f64) -> bool {
+        true
+    }
+
+    /// Whether the policy can learn from arms that it did not choose.
+    fn accepts_forced(&self) -> bool {
+        true
     }
 }
 

@@ -1,10 +1,12 @@
 //! The arguments that name policies and their settings.
 
+use std::time::Duration;
+
 use clap::Args;
 
 use super::context::Context;
 use crate::bandit::{Params, Value};
-use crate::policy::PolicySpec;
+use crate::policy::{PolicySpec, extra};
 use crate::{Error, Result};
 
 #[derive(Args)]
@@ -12,6 +14,12 @@ pub(super) struct PolicyArgs {
     /// A policy from `banditcheck list`
     #[arg(long = "policy", value_name = "NAME")]
     names: Vec<String>,
+    /// A program that speaks the policy protocol, such as "python my_policy.py"
+    #[arg(long = "policy-cmd", value_name = "CMD")]
+    commands: Vec<String>,
+    /// How long such a program may take over each reply
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
     /// A setting of the policy, such as lambda=0.01
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = setting)]
     settings: Vec<(String, Value)>,
@@ -27,13 +35,25 @@ fn setting(text: &str) -> Result<(String, Value), String> {
     Ok((key.trim().to_owned(), value))
 }
 
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.trim().parse().ok().and_then(|n| Duration::try_from_secs_f64(n).ok());
+    duration.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0".into())
+}
+
 impl PolicyArgs {
+    /// Whether no policy was named.
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty() && self.commands.is_empty()
+    }
+
     /// Every policy named: at least one.
     pub fn all(&self, context: &Context) -> Result<Vec<PolicySpec>> {
-        if self.names.is_empty() {
-            return Err(Error::invalid("name a policy with --policy"));
+        if self.is_empty() {
+            return Err(Error::invalid("name a policy with --policy or --policy-cmd"));
         }
-        self.names.iter().map(|name| context.catalog.policy(name).cloned()).collect()
+        let named = self.names.iter().map(|name| context.catalog.policy(name).cloned());
+        let programs = self.commands.iter().map(|command| extra::program(command, self.timeout));
+        named.chain(programs).collect()
     }
 
     /// The policy, for a command that takes exactly one.

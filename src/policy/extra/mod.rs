@@ -1,4 +1,8 @@
-//! Reference policies from outside the two papers.
+//! Reference policies from outside the two papers, and outside programs as policies.
+
+mod program;
+
+pub use program::program;
 
 use super::PolicySpec;
 
