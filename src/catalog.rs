@@ -1,30 +1,207 @@
 //! Everything that can be named on the command line, which users can add to.
 
+use std::sync::Arc;
+
+use serde::Serialize;
+use wildmatch::WildMatch;
+
+use crate::check::{Claim, Explanation, Replay, Witness};
+use crate::misspec::{self, Definition};
 use crate::policy::{self, PolicySpec};
-use crate::{Error, Result};
+use crate::{Error, Result, claims};
 
 /// A run-time list of claims, policies and definitions.
+///
+/// ```
+/// use banditcheck::catalog::Catalog;
+/// use banditcheck::check::{Settings, Status, verify};
+///
+/// let claims = Catalog::builtin().select(&["liu.potential"])?;
+/// assert_eq!(verify(&claims, &Settings::default())?.status(), Status::AsExpected);
+/// # Ok::<(), banditcheck::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Catalog {
+    claims: Vec<Claim>,
     policies: Vec<PolicySpec>,
+    definitions: Vec<Arc<dyn Definition>>,
+}
+
+/// One thing that can be named.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its name.
+    pub id: String,
+    /// What it is.
+    pub summary: String,
+}
+
+/// All that can be named.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The claims, each with its source as its summary.
+    pub claims: Vec<Entry>,
+    /// The policies.
+    pub policies: Vec<Entry>,
+    /// The definitions of misspecification.
+    pub definitions: Vec<Entry>,
+    /// The papers' experiments.
+    pub experiments: Vec<Entry>,
+}
+
+trait Named {
+    const KIND: &str;
+
+    fn name(&self) -> &str;
+}
+
+impl Named for Claim {
+    const KIND: &str = "claim";
+
+    fn name(&self) -> &str {
+        self.id()
+    }
+}
+
+impl Named for PolicySpec {
+    const KIND: &str = "policy";
+
+    fn name(&self) -> &str {
+        self.id()
+    }
+}
+
+impl Named for Arc<dyn Definition> {
+    const KIND: &str = "definition";
+
+    fn name(&self) -> &str {
+        self.id()
+    }
+}
+
+fn put<T: Named>(known: &mut Vec<T>, item: T) {
+    known.retain(|known| known.name() != item.name());
+    known.push(item);
+}
+
+fn find<'a, T: Named>(known: &'a [T], id: &str) -> Result<&'a T> {
+    known.iter().find(|item| item.name() == id).ok_or_else(|| unknown(known, id))
+}
+
+fn unknown<T: Named>(known: &[T], id: &str) -> Error {
+    let likeness = |name: &&str| strsim::jaro_winkler(name, &id.to_lowercase());
+    let nearest = known.iter().map(T::name).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let guess = nearest.filter(|name| likeness(name) > 0.85);
+    let guess = guess.map_or(String::new(), |name| format!(" Did you mean `{name}`?"));
+    Error::Invalid(format!("no {} is named `{id}`.{guess} `list` shows them all.", T::KIND))
 }
 
 impl Catalog {
     /// All that ships with the crate.
     pub fn builtin() -> Self {
-        Self { policies: policy::builtin() }
+        Self {
+            claims: claims::builtin(),
+            policies: policy::builtin(),
+            definitions: misspec::builtin(),
+        }
+    }
+
+    /// This catalogue with one more claim. It replaces any of the same id.
+    #[must_use]
+    pub fn with_claim(mut self, claim: Claim) -> Self {
+        put(&mut self.claims, claim);
+        self
     }
 
     /// This catalogue with one more policy. It replaces any of the same id.
     #[must_use]
     pub fn with_policy(mut self, policy: PolicySpec) -> Self {
-        self.policies.retain(|known| known.id() != policy.id());
-        self.policies.push(policy);
+        put(&mut self.policies, policy);
         self
+    }
+
+    /// This catalogue with one more definition. It replaces any of the same id.
+    #[must_use]
+    pub fn with_definition(mut self, definition: impl Definition + 'static) -> Self {
+        put(&mut self.definitions, Arc::new(definition));
+        self
+    }
+
+    /// Every claim.
+    pub fn claims(&self) -> &[Claim] {
+        &self.claims
+    }
+
+    /// Every policy.
+    pub fn policies(&self) -> &[PolicySpec] {
+        &self.policies
+    }
+
+    /// Every definition.
+    pub fn definitions(&self) -> &[Arc<dyn Definition>] {
+        &self.definitions
+    }
+
+    /// The claim with this id.
+    pub fn claim(&self, id: &str) -> Result<&Claim> {
+        find(&self.claims, id)
     }
 
     /// The policy with this id.
     pub fn policy(&self, id: &str) -> Result<&PolicySpec> {
-        self.policies.iter().find(|policy| policy.id() == id).ok_or_else(|| Error::invalid(id))
+        find(&self.policies, id)
+    }
+
+    /// The definition with this id.
+    pub fn definition(&self, id: &str) -> Result<&Arc<dyn Definition>> {
+        find(&self.definitions, id)
+    }
+
+    /// The claims that match any of the ids, which may hold `*` and `?`; all of them if there are
+    /// no ids. An id that matches nothing is an error, so that a typo cannot pass.
+    pub fn select(&self, ids: &[impl AsRef<str>]) -> Result<Vec<Claim>> {
+        let globs: Vec<_> = ids.iter().map(|id| WildMatch::new(id.as_ref())).collect();
+        for (id, glob) in ids.iter().zip(&globs) {
+            if !self.claims.iter().any(|claim| glob.matches(claim.id())) {
+                return Err(unknown(&self.claims, id.as_ref()));
+            }
+        }
+        let wanted =
+            |claim: &&Claim| ids.is_empty() || globs.iter().any(|glob| glob.matches(claim.id()));
+        Ok(self.claims.iter().filter(wanted).cloned().collect())
+    }
+
+    /// A claim with its saved witness, evaluated, and its correction.
+    pub fn explain(&self, id: &str, seed: u64) -> Result<Explanation> {
+        let claim = self.claim(id)?;
+        let corrected = claim.about().correction.as_ref().and_then(|id| self.claim(id).ok());
+        claim.explain(corrected, seed)
+    }
+
+    /// Evaluates a witness against the claim that it names.
+    pub fn replay(&self, witness: &Witness, seed: u64) -> Result<Replay> {
+        self.claim(&witness.claim)?.replay(witness, seed)
+    }
+
+    /// The names of everything here, and of the experiments.
+    pub fn listing(&self) -> Listing {
+        let entry =
+            |id: &str, summary: &str| Entry { id: id.to_owned(), summary: summary.to_owned() };
+        Listing {
+            claims: self
+                .claims
+                .iter()
+                .map(|claim| entry(claim.id(), &claim.about().source))
+                .collect(),
+            policies: self.policies.iter().map(|one| entry(one.id(), one.summary())).collect(),
+            definitions: self
+                .definitions
+                .iter()
+                .map(|one| entry(one.id(), one.summary()))
+                .collect(),
+            experiments: Vec::new(),
+        }
     }
 }

@@ -116,6 +116,8 @@ pub struct Evidence {
     pub decisions: Vec<Judgement>,
     /// The counterexample, confirmed.
     pub witness: Option<Replay>,
+    /// The verdict on the witness that refutes the claim which this one corrects.
+    pub on_inherited_witness: Option<Verdict>,
     /// Why the verdict is not a plain pass or refutation.
     pub remark: Option<String>,
 }
@@ -131,6 +133,7 @@ impl Evidence {
             closest: None,
             decisions: Vec::new(),
             witness: None,
+            on_inherited_witness: None,
             remark: None,
         }
     }

@@ -72,11 +72,15 @@ impl<C: Case> Examiner<'_, C> {
         };
         let own = suspects.len();
         if let Some(hint) = request.hint {
-            suspects.extend(Some(self.read(hint)?).filter(|case| self.admits(case)));
+            evidence.on_inherited_witness = Some(Verdict::NotApplicable);
+            suspects.extend(self.read(hint).ok().filter(|case| self.admits(case)));
         }
 
         for (index, case) in suspects.iter().enumerate() {
             let judgement = self.judge(case, request.key.child("confirm").index(index as u64))?;
+            if index == own {
+                evidence.on_inherited_witness = Some(judgement.verdict);
+            }
             match judgement.verdict {
                 Verdict::Refuted => {
                     let stored = serde_json::to_value(case).map_err(Error::invalid)?;

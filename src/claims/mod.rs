@@ -1,1 +1,5 @@
 //! The papers' claims.
+
+pub(crate) fn builtin() -> Vec<crate::check::Claim> {
+    Vec::new()
+}

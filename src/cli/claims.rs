@@ -1,18 +1,110 @@
-//! The commands about claims.
+//! `verify`, `list`, `explain` and `replay`.
 
-use clap::Subcommand;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
 
 use super::context::{Context, Exit};
-use crate::Result;
+use super::policy_args::PolicyArgs;
+use crate::check::{self, Effort, Settings, Status, Witness};
+use crate::{Error, Result, store};
 
-#[derive(Subcommand, Default)]
+#[derive(Subcommand)]
 pub(super) enum Command {
-    #[default]
-    Verify,
+    /// Check claims, and give each a verdict
+    Verify(Verify),
+    /// List the claims, policies, definitions and experiments
+    List,
+    /// Show a claim's statement, assumptions, method, witness and correction
+    Explain {
+        /// The claim's id
+        id: String,
+        /// Search with each premise dropped in turn, to show which are needed
+        #[arg(long)]
+        drop_premises: bool,
+        /// How hard that search looks
+        #[arg(long, value_enum, ignore_case = true, default_value_t)]
+        effort: Effort,
+    },
+    /// Evaluate a witness again. Exits 1 if it no longer refutes its claim
+    Replay {
+        /// A witness, or a failure that the gate saved
+        file: PathBuf,
+        #[command(flatten)]
+        policy: PolicyArgs,
+    },
+}
+
+#[derive(Args, Default)]
+pub(super) struct Verify {
+    /// Claims to check, such as liu.regret or 'ghosh.*' [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// How hard to look
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    effort: Effort,
+    /// Ignore saved witnesses, and search for them again
+    #[arg(long)]
+    fresh: bool,
+    /// Write <id>.json here for each refuted claim
+    #[arg(long, value_name = "DIR")]
+    witness_dir: Option<PathBuf>,
+    /// Write <id>.json here for the control of each claim that holds
+    #[arg(long, value_name = "DIR")]
+    control_dir: Option<PathBuf>,
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self::Verify(Verify::default())
+    }
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::AsExpected => Self::AsExpected,
+            Status::Undecided => Self::Undecided,
+            Status::Unexpected => Self::Unexpected,
+        }
+    }
 }
 
 impl Command {
-    pub fn run(self, _context: &Context) -> Result<Exit> {
-        Ok(Exit::Undecided)
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let (catalog, seed) = (&context.catalog, context.options.seed);
+        match self {
+            Self::Verify(verify) => return verify.run(context),
+            Self::Replay { file, policy } => return replay(&file, &policy, context),
+            Self::List => context.emit(&catalog.listing())?,
+            Self::Explain { id, drop_premises, effort } => {
+                let mut explanation = catalog.explain(&id, seed)?;
+                if drop_premises {
+                    explanation.necessity =
+                        catalog.claim(&id)?.necessity(&Settings::new(seed, effort))?;
+                }
+                context.emit(&explanation)?;
+            }
+        }
+        Ok(Exit::AsExpected)
     }
+}
+
+impl Verify {
+    fn run(self, context: &Context) -> Result<Exit> {
+        let settings = Settings::new(context.options.seed, self.effort).fresh(self.fresh);
+        let verification = check::verify(&context.catalog.select(&self.ids)?, &settings)?;
+        context.emit(&verification)?;
+        self.witness_dir.map(|folder| verification.save_witnesses(&folder)).transpose()?;
+        self.control_dir.map(|folder| verification.save_controls(&folder)).transpose()?;
+        Ok(verification.status().into())
+    }
+}
+
+fn replay(file: &Path, _policy: &PolicyArgs, context: &Context) -> Result<Exit> {
+    let witness: Witness = store::load(file)?;
+    let replay = context.catalog.replay(&witness, context.options.seed);
+    let replay = replay.map_err(|error| Error::in_file(file, error))?;
+    context.emit(&replay)?;
+    Ok(if replay.violated { Exit::AsExpected } else { Exit::Unexpected })
 }

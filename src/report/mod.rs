@@ -1,5 +1,6 @@
 //! Views of results. Each result builds one [`Page`], and every format is drawn from that.
 
+mod claims;
 mod definitions;
 mod experiments;
 mod gating;

@@ -1,1 +1,8 @@
-//! Families of instances.
+//! Families of instances, and the adversary of the sparse lower bound.
+
+mod adversary;
+pub(crate) mod hard;
+pub(crate) mod probes;
+pub(crate) mod rounding;
+
+pub use adversary::{Adversary, Attack};

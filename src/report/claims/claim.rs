@@ -1,0 +1,166 @@
+//! One claim in full.
+
+use super::witness::{show_witness, trials_in_words};
+use crate::check::{About, Evidence, Explanation, Finding, Necessity, Proof, Replay, Verdict};
+use crate::report::View;
+use crate::report::page::{Block, Cell, Page, Style, number};
+
+pub(in crate::report) fn verdict_cell(verdict: Verdict) -> Cell {
+    let style = match verdict {
+        Verdict::Refuted => Style::Bad,
+        _ if verdict.holds() => Style::Good,
+        _ => Style::Doubtful,
+    };
+    Cell::styled(verdict, style)
+}
+
+/// How far a proof checker vouches for the verdict, in a word or three.
+pub(super) fn proof_status(proof: Option<&Proof>) -> &'static str {
+    match proof.map(|proof| (proof.negation, proof.hypotheses.is_empty())) {
+        None => "only tested",
+        Some((false, true)) => "proved",
+        Some((true, true)) => "disproved",
+        Some((false, false)) => "proved given hypotheses",
+        Some((true, false)) => "disproved given hypotheses",
+    }
+}
+
+fn proof_in_words(proof: Option<&Proof>) -> String {
+    let status = proof_status(proof);
+    match proof {
+        None => status.to_owned(),
+        Some(Proof { theorem, hypotheses, .. }) if hypotheses.is_empty() => {
+            format!("{status} in full, by the Coq theorem {theorem}")
+        }
+        Some(Proof { theorem, hypotheses, .. }) => {
+            format!("{status}, by the Coq theorem {theorem}: {}", hypotheses.join("; "))
+        }
+    }
+}
+
+pub(super) fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+pub(in crate::report) fn evidence_fields(evidence: &Evidence) -> Vec<(&'static str, String)> {
+    let Evidence { cases, drawn, admitted, .. } = evidence;
+    let mut fields = vec![("verdict", evidence.verdict.to_string())];
+    fields.extend(evidence.remark.clone().map(|remark| ("because", remark)));
+    if evidence.witness.is_some() {
+        return fields;
+    }
+    let vacuous = percent(evidence.vacuous_share());
+    fields.push((
+        "cases",
+        format!("{cases} evaluated; {admitted} of {drawn} drawn met the premises"),
+    ));
+    fields.push(("vacuous", format!("the bound says nothing in {vacuous} of those drawn")));
+    fields.extend(evidence.closest.map(|closest| {
+        let [lhs, rhs, ratio] = [closest.lhs, closest.rhs, closest.ratio].map(number);
+        ("closest approach", format!("{lhs} against {rhs}, a ratio of {ratio}"))
+    }));
+    let trials = evidence.decisions.iter().filter_map(|decision| decision.simulation);
+    let busiest = trials.max_by_key(|trials| trials.events);
+    fields.extend(busiest.map(|trials| ("most events in one case", trials_in_words(&trials))));
+    fields.extend(evidence.on_inherited_witness.map(|verdict| {
+        let outcome = match verdict {
+            Verdict::NotApplicable => "lies outside this claim's premises",
+            Verdict::Vacuous => "leaves this bound vacuous",
+            _ if verdict.holds() => "does not refute this claim",
+            _ => "was not decided",
+        };
+        ("printed claim's witness", outcome.to_owned())
+    }));
+    fields
+}
+
+fn show_statement(page: &mut Page, about: &About) {
+    page.paragraph(&about.statement);
+    if let Some(formula) = &about.formula {
+        page.push(Block::Formula { plain: formula.plain.clone(), tex: formula.tex.clone() });
+    }
+    if !about.premises.is_empty() {
+        let rows =
+            about.premises.iter().map(|p| vec![Cell::plain(&p.name), Cell::plain(&p.condition)]);
+        page.table(&["premise", "condition"], rows);
+    }
+}
+
+fn about_fields(about: &About) -> Vec<(&'static str, String)> {
+    let source = Some(about.source.clone()).filter(|source| !source.is_empty());
+    let fields = [
+        ("source", source),
+        ("method", about.method.clone()),
+        ("expected", Some(about.expected.to_string())),
+        ("proof", Some(proof_in_words(about.proof.as_ref()))),
+        ("corrected by", about.correction.clone()),
+    ];
+    fields.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+}
+
+fn witness_section(title: String, replay: &Replay) -> Block {
+    let mut section = Page::new(title);
+    show_witness(&mut section, replay);
+    Block::Section(section)
+}
+
+pub(super) fn finding_page(finding: &Finding) -> Page {
+    let mut page = Page::new(&finding.about.id);
+    show_statement(&mut page, &finding.about);
+    let mut fields = Vec::from_iter(finding.problem.clone().map(|problem| ("problem", problem)));
+    fields.extend(evidence_fields(&finding.evidence));
+    fields.extend(about_fields(&finding.about));
+    fields.extend(
+        finding
+            .control
+            .as_ref()
+            .map(|control| ("control", format!("{}, {}", control.verdict, control.description))),
+    );
+    page.fields(fields);
+    if let Some(replay) = &finding.evidence.witness {
+        page.push(witness_section(format!("Witness against {}", finding.about.id), replay));
+    }
+    page
+}
+
+impl View for Explanation {
+    fn page(&self) -> Page {
+        let mut page = Page::new(&self.about.id);
+        show_statement(&mut page, &self.about);
+        let control =
+            self.control.clone().map(|control| ("control", format!("must fail {control}")));
+        page.fields(about_fields(&self.about).into_iter().chain(control));
+        if let Some(replay) = &self.witness {
+            let title =
+                if replay.violated { "Witness" } else { "Witness, which no longer refutes" };
+            page.push(witness_section(title.to_owned(), replay));
+        }
+        if let Some(corrected) = &self.corrected {
+            let mut section = Page::new(format!("Correction: {}", corrected.id));
+            show_statement(&mut section, corrected);
+            page.push(Block::Section(section));
+        }
+        if !self.necessity.is_empty() {
+            page.push(Block::Section(necessity_page(&self.necessity)));
+        }
+        page
+    }
+}
+
+fn necessity_page(dropped: &[Necessity]) -> Page {
+    let mut page = Page::new("With one premise dropped");
+    let rows = dropped.iter().map(|Necessity { premise, evidence }| {
+        let reading = match &evidence.witness {
+            Some(_) => "needed, if the claim holds with it",
+            None => "no need shown; the generator or the other premises may imply it",
+        };
+        vec![Cell::plain(premise), verdict_cell(evidence.verdict), Cell::plain(reading)]
+    });
+    page.table(&["premise", "verdict", "reading"], rows);
+    for Necessity { premise, evidence } in dropped {
+        if let Some(replay) = &evidence.witness {
+            page.push(witness_section(format!("Without {premise}"), replay));
+        }
+    }
+    page
+}

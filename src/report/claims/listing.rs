@@ -1,0 +1,23 @@
+//! What the catalogue holds.
+
+use crate::catalog::Listing;
+use crate::report::View;
+use crate::report::page::{Cell, Page};
+
+impl View for Listing {
+    fn page(&self) -> Page {
+        let mut page = Page::new("The catalogue");
+        for (header, entries) in [
+            (["claim", "source"], &self.claims),
+            (["policy", "summary"], &self.policies),
+            (["definition", "summary"], &self.definitions),
+            (["experiment", "summary"], &self.experiments),
+        ] {
+            page.table(
+                &header,
+                entries.iter().map(|e| vec![Cell::plain(&e.id), Cell::plain(&e.summary)]),
+            );
+        }
+        page
+    }
+}

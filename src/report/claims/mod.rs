@@ -1,0 +1,9 @@
+//! Views of claims, verdicts and witnesses.
+
+mod claim;
+mod listing;
+mod verification;
+mod witness;
+
+pub(super) use claim::{evidence_fields, verdict_cell};
+pub(super) use witness::show_witness;

@@ -1,0 +1,89 @@
+//! The table of verdicts.
+
+use super::claim::{finding_page, percent, proof_status, verdict_cell};
+use crate::Result;
+use crate::check::{Finding, Status, Verdict, Verification};
+use crate::report::page::{Block, Cell, Page, Style, number};
+use crate::report::{View, junit};
+
+/// The gist of the evidence.
+fn gist(finding: &Finding) -> String {
+    let evidence = &finding.evidence;
+    let sides = evidence.witness.as_ref().and_then(|replay| replay.lhs.zip(replay.rhs));
+    match (sides, evidence.closest) {
+        (Some((lhs, rhs)), _) => format!("{} against {}", number(lhs), number(rhs)),
+        (None, Some(closest)) if evidence.vacuous > 0 => {
+            format!("reaches {:.2}, {} vacuous", closest.ratio, percent(evidence.vacuous_share()))
+        }
+        (None, Some(closest)) => format!("reaches {:.2}", closest.ratio),
+        (None, None) => String::new(),
+    }
+}
+
+fn row(finding: &Finding) -> Vec<Cell> {
+    let verdict = verdict_cell(finding.evidence.verdict);
+    let flag = if finding.status == Status::AsExpected { "" } else { " (!)" };
+    vec![
+        Cell::styled(&finding.about.id, Style::Link),
+        Cell::styled(verdict.text + flag, verdict.style),
+        Cell::count(finding.evidence.cases),
+        Cell::plain(gist(finding)),
+        Cell::plain(proof_status(finding.about.proof.as_ref())),
+    ]
+}
+
+impl View for Verification {
+    fn page(&self) -> Page {
+        let count = |test: fn(&Finding) -> bool| self.claims.iter().filter(|f| test(f)).count();
+        let standing = count(|finding| finding.evidence.verdict.holds());
+        let refuted = count(|finding| finding.evidence.verdict == Verdict::Refuted);
+        let outcome = match count(|finding| finding.status != Status::AsExpected) {
+            0 => "Every verdict is the expected one.".to_owned(),
+            flagged => format!("Not as expected, and marked (!): {flagged}."),
+        };
+        let mut page = Page::new(format!("Verdicts (seed {})", self.settings.seed));
+        page.paragraph(format!(
+            "Claims checked: {}. Standing: {standing}. Refuted: {refuted}. {outcome}",
+            self.claims.len()
+        ));
+        page.table(
+            &["claim", "verdict", "cases", "evidence", "proof"],
+            self.claims.iter().map(row),
+        );
+        page.paragraph(
+            "A refutation shows its left side against the right side that should bound it. \
+             \"Reaches\" is the largest ratio of the two that was found: 1 is tight. \
+             `banditcheck explain ID` shows a claim's premises, witness and correction.",
+        );
+        for finding in &self.claims {
+            let mut details = finding_page(finding);
+            if finding.status == Status::AsExpected {
+                page.push(Block::Appendix(details));
+                continue;
+            }
+            if finding.evidence.witness.is_some() {
+                details
+                    .paragraph("`--witness-dir DIR` saves the witness, for `banditcheck replay`.");
+            }
+            page.push(Block::Section(details));
+        }
+        page
+    }
+
+    fn junit(&self) -> Result<String> {
+        let check = |finding: &Finding| junit::Check {
+            name: finding.about.id.clone(),
+            status: match finding.status {
+                Status::AsExpected => junit::Status::Passed,
+                Status::Undecided => junit::Status::Error,
+                Status::Unexpected => junit::Status::Failed,
+            },
+            summary: finding
+                .problem
+                .clone()
+                .unwrap_or_else(|| finding.evidence.verdict.to_string()),
+            details: finding_page(finding).text(),
+        };
+        junit::render("verify", self.claims.iter().map(check))
+    }
+}

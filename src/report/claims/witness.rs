@@ -1,0 +1,68 @@
+//! A witness: its case, its premises and both sides.
+
+use serde_json::Value;
+
+use crate::check::{Basis, Replay, Simulation};
+use crate::report::View;
+use crate::report::page::{Block, Cell, Page, Style, number};
+
+impl View for Replay {
+    fn page(&self) -> Page {
+        let subject = if self.witness.control { "the control of " } else { "" };
+        let mut page = Page::new(format!("A witness against {subject}{}", self.witness.claim));
+        page.paragraph(if self.violated {
+            "Confirmed: it meets every premise and breaks the conclusion."
+        } else if self.premises.iter().all(|premise| premise.met) {
+            "Rejected: it does not break the conclusion."
+        } else {
+            "Rejected: it does not meet every premise."
+        });
+        show_witness(&mut page, self);
+        page
+    }
+}
+
+pub(in crate::report) fn show_witness(page: &mut Page, replay: &Replay) {
+    let side = |side: Option<f64>| side.map_or("undefined".to_owned(), number);
+    let mut fields = vec![("left side", side(replay.lhs)), ("right side", side(replay.rhs))];
+    fields.extend(replay.basis.map(|basis| ("decided", basis_in_words(basis).to_owned())));
+    fields.extend(replay.simulation.as_ref().map(|trials| ("trials", trials_in_words(trials))));
+    page.fields(fields).push(Block::Verbatim(case_text(&replay.witness.case)));
+    if !replay.premises.is_empty() {
+        let rows = replay.premises.iter().map(|premise| {
+            let (met, style) = if premise.met { ("yes", Style::Good) } else { ("NO", Style::Bad) };
+            vec![
+                Cell::plain(&premise.name),
+                Cell::styled(met, style),
+                Cell::plain(&premise.condition),
+            ]
+        });
+        page.table(&["premise", "met", "condition"], rows);
+    }
+}
+
+fn basis_in_words(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Exact => "in exact rationals",
+        Basis::Margin => "in floating point, with a margin of one part in a million",
+        Basis::ClosedForm => "by a closed form, cross-checked by trials",
+        Basis::Simulation => "by an exact binomial test on fresh random streams",
+    }
+}
+
+pub(super) fn trials_in_words(trials: &Simulation) -> String {
+    let [lower, upper, allowed] =
+        [trials.interval.lower, trials.interval.upper, trials.allowed].map(number);
+    format!(
+        "the bad event happened in {} of {}, so its probability is in [{lower}, {upper}]; \
+         the claim allows {allowed}",
+        trials.events, trials.trials
+    )
+}
+
+/// One line for each field of the case.
+fn case_text(case: &Value) -> String {
+    let Some(fields) = case.as_object() else { return case.to_string() };
+    let lines: Vec<_> = fields.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    lines.join("\n")
+}

@@ -1,0 +1,151 @@
+//! The construction behind Theorem 1 of Ghosh, Chowdhury and Gopalan (2017), against any policy.
+//!
+//! One arm has the feature 1 and the mean ½, and about √T others have the mean 0. A policy with
+//! low regret here pulls one of those only a few times. Raising that arm's mean to 1 goes
+//! unnoticed, and costs the policy ½ a round.
+
+use serde::Serialize;
+
+use crate::bandit::{Arms, Instance, Noise, Params};
+use crate::numeric::Key;
+use crate::policy::PolicySpec;
+use crate::sim::{Game, Outcome};
+use crate::work::Progress;
+use crate::{Error, Result, limits, work};
+
+/// Builds an instance with one perturbed arm on which a policy does badly, if it can.
+#[derive(Clone, Copy, Debug)]
+pub struct Adversary {
+    horizon: u64,
+    arms: usize,
+    noise_sd: f64,
+    runs: usize,
+    spread: bool,
+}
+
+/// The adversary's instance, and what it did to the policy. Regrets are means over the runs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Attack {
+    /// The policy's id.
+    pub policy: String,
+    /// The settings that it ran with.
+    pub params: Params,
+    /// The number of rounds, T.
+    pub horizon: u64,
+    /// The number of runs on each instance.
+    pub runs: usize,
+    /// The regret on the linear instance, B.
+    pub linear_regret: f64,
+    /// The regret on the perturbed one, in fresh runs.
+    pub perturbed_regret: f64,
+    /// `(T/8)·exp(−B/((N−1)R²)) − B`, or 0: what any policy with an expected regret of B on the
+    /// linear instance must expect on the perturbed one.
+    pub lower_bound: f64,
+    /// The arm whose mean was raised.
+    pub raised_arm: usize,
+    /// The perturbed instance.
+    pub instance: Instance,
+}
+
+impl Adversary {
+    /// An adversary with `1 + ⌈√T⌉` arms, Gaussian noise of size ½, and 32 runs on each instance.
+    pub fn new(horizon: u64) -> Self {
+        let arms = 1 + (horizon as f64).sqrt().ceil() as usize;
+        Self { horizon, arms, noise_sd: 0.5, runs: 32, spread: false }
+    }
+
+    /// Sets the number of arms.
+    #[must_use]
+    pub fn arms(self, arms: usize) -> Self {
+        Self { arms, ..self }
+    }
+
+    /// Sets the noise's standard deviation, R.
+    #[must_use]
+    pub fn noise_sd(self, noise_sd: f64) -> Self {
+        Self { noise_sd, ..self }
+    }
+
+    /// Sets the number of runs on each instance.
+    #[must_use]
+    pub fn runs(self, runs: usize) -> Self {
+        Self { runs, ..self }
+    }
+
+    /// Spreads the poor arms along a second feature, which gives a linear policy cause to try some.
+    pub(crate) fn spread(self, spread: bool) -> Self {
+        Self { spread, ..self }
+    }
+
+    fn linear_instance(&self) -> Result<Instance> {
+        limits::HORIZON.check(self.horizon)?;
+        limits::ARMS.check(self.arms as u64)?;
+        limits::RUNS.check(self.runs as u64)?;
+        if self.horizon == 0 || self.arms < 2 || self.runs == 0 {
+            return Err(Error::invalid("the adversary needs a round, a run and two arms"));
+        }
+        let features = |arm: usize| {
+            let along = if arm == 0 { 0.0 } else { 2.0 * arm as f64 / self.arms as f64 - 1.0 };
+            [f64::from(arm == 0), along][..1 + usize::from(self.spread)].to_vec()
+        };
+        let means = (0..self.arms).map(|arm| if arm == 0 { 0.5 } else { 0.0 }).collect();
+        Instance::new(
+            Arms::new((0..self.arms).map(features))?,
+            means,
+            Noise::Gaussian { sd: self.noise_sd },
+        )
+    }
+
+    /// Raises the arm that the policy pulls least, and plays it again.
+    pub fn attack(&self, policy: &PolicySpec, params: &Params, key: Key) -> Result<Attack> {
+        let linear = self.linear_instance()?;
+        let params = policy.settle(params, &linear)?;
+        let progress = Progress::start("attacking", 2 * self.runs as u64);
+        // Runs go in a fixed number of shares, so that an outside program starts only that often.
+        let play = |instance: &Instance, key: Key| -> Result<Outcome> {
+            const SHARES: usize = 4;
+            let game = Game::new(instance, &params, self.horizon);
+            let nothing = || Outcome { regret: 0.0, pulls: vec![0; self.arms] };
+            let shares = work::in_order(SHARES.min(self.runs), |share| {
+                let mut player = policy.make();
+                (share..self.runs).step_by(SHARES).try_fold(nothing(), |total, run| {
+                    let outcome = game.play(player.as_mut(), key.index(run as u64))?;
+                    progress.advance(1);
+                    Ok(sum(total, outcome))
+                })
+            })?;
+            Ok(shares.into_iter().fold(nothing(), sum))
+        };
+
+        let before = play(&linear, key.child("linear"))?;
+        // Among arms that tie, the one with the least features is the least likely to be tried.
+        let neglect = |arm: &usize| (before.pulls[*arm], (2 * arm).abs_diff(self.arms));
+        let raised_arm = (1..self.arms).min_by_key(neglect).unwrap_or(1);
+        let mut means = linear.means().to_vec();
+        means[raised_arm] = 1.0;
+        let instance = Instance::new(linear.arms().clone(), means, linear.noise().clone())?;
+        let after = play(&instance, key.child("perturbed"))?;
+
+        let linear_regret = before.regret / self.runs as f64;
+        let divergence = linear_regret / ((self.arms - 1) as f64 * self.noise_sd * self.noise_sd);
+        Ok(Attack {
+            policy: policy.id().to_owned(),
+            params,
+            horizon: self.horizon,
+            runs: self.runs,
+            linear_regret,
+            perturbed_regret: after.regret / self.runs as f64,
+            lower_bound: (self.horizon as f64 / 8.0 * libm::exp(-divergence) - linear_regret)
+                .max(0.0),
+            raised_arm,
+            instance,
+        })
+    }
+}
+
+fn sum(mut total: Outcome, more: Outcome) -> Outcome {
+    total.regret += more.regret;
+    total.pulls.iter_mut().zip(more.pulls).for_each(|(total, more)| *total += more);
+    total
+}
