@@ -1,0 +1,191 @@
+//! Theorem 3(b), and the cell of Table 1 that rests on it: RLB's regret on non-sparse instances.
+//!
+//! These bound an expectation, which takes tens of thousands of runs to bound soundly. So each is
+//! tested through Markov's inequality: at most half of all runs may exceed twice the bound.
+
+use serde::{Deserialize, Serialize};
+
+use super::probed::{NonSparse, Probed, draw_arms};
+use crate::Result;
+use crate::check::{Cases, Chance, Claim, Control, Test};
+use crate::claims::play::{LONGEST_RUN, Play};
+
+/// MOSS's expected regret is at most this times `√(NT)` (Audibert and Bubeck 2009).
+pub(super) const MOSS_CONSTANT: f64 = 49.0;
+/// An unnamed cost per round is given this many times the largest gap, where once would do.
+pub(super) const CONSTANT_ALLOWANCE: f64 = 100.0;
+
+const MARKOV: &str = "By Markov's inequality at most half of all runs exceed twice the bound, and \
+                      that is what is tested. UCB is MOSS, and F is the largest gap.";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Timed {
+    #[serde(flatten)]
+    case: NonSparse,
+    horizon: u64,
+}
+
+impl AsRef<NonSparse> for Timed {
+    fn as_ref(&self) -> &NonSparse {
+        &self.case
+    }
+}
+
+impl AsRef<Probed> for Timed {
+    fn as_ref(&self) -> &Probed {
+        &self.case.probed
+    }
+}
+
+impl Timed {
+    fn play(&self, policy: &str, random_probes: bool) -> Result<Play> {
+        let probed = &self.case.probed;
+        let params = probed
+            .params(random_probes)
+            .with("ucb", "moss")
+            .with("delta", probed.settings.delta_fit);
+        Ok(Play::new(policy, &params, probed.instance(self.case.means.clone())?, self.horizon))
+    }
+
+    /// `√(N·rounds)`.
+    fn root(&self, rounds: f64) -> f64 {
+        (self.case.means.len() as f64 * rounds).sqrt()
+    }
+
+    /// The probes' cost at `price` a round, plus MOSS's bound.
+    fn probes_then_moss(&self, price: f64) -> f64 {
+        price * self.case.probed.probe_rounds() + MOSS_CONSTANT * self.root(self.horizon as f64)
+    }
+
+    /// The corrected bound on the probability of a miss.
+    fn miss_bound(&self) -> f64 {
+        self.case.beta + self.case.corrected_miss()
+    }
+}
+
+fn within_moss_range(cases: Cases<Timed>) -> Cases<Timed> {
+    cases
+        .well_formed("more rounds than the probes take, and at most 1e7", |timed| {
+            timed.horizon as f64 > timed.case.probed.probe_rounds() && timed.horizon <= LONGEST_RUN
+        })
+        .premise("bounded", "the means lie in [0, 1] and R ≤ ½, as MOSS's bound needs", |timed| {
+            timed.case.probed.settings.noise <= 0.5
+                && timed.case.means.iter().all(|mean| (0.0..=1.0).contains(mean))
+        })
+}
+
+/// "At most half of all runs exceed twice `bound`", for Algorithm 1 as printed.
+fn printed(bound: fn(&Timed, f64) -> Result<f64>) -> Test {
+    let cases = Cases::searched(|draw| {
+        let arms = draw_arms(draw, 1, 0, 1e-3)?;
+        let probed = Probed::draw(draw, arms, 4..=6);
+        let horizon = libm::exp(probed.probe_rounds()).round() as u64;
+        Ok(Timed { case: NonSparse::draw(draw, probed, true), horizon })
+    });
+    let trial = move |timed: &Timed, key| {
+        let play = timed.play("rlb", false)?;
+        play.within(2.0 * bound(timed, CONSTANT_ALLOWANCE * play.instance.range())?, key)
+    };
+    within_moss_range(NonSparse::assume_as_printed(cases))
+        .premise("probe-budget", "(d + 1)·k = log T", |timed| {
+            (libm::log(timed.horizon as f64) - timed.case.probed.probe_rounds()).abs() < 0.01
+        })
+        .breadth(0.15)
+        .chance(Chance::of_exceeding(|_| Ok(0.5), trial).pilot_trials(1))
+}
+
+fn long_runs() -> Cases<Timed> {
+    let cases = Cases::searched(|draw| {
+        let arms = draw_arms(draw, 1, 1, 0.3)?;
+        let probed = Probed::draw(draw, arms, 200..=2000);
+        Ok(Timed {
+            case: NonSparse::draw(draw, probed, true),
+            horizon: draw.size("horizon", 60_000..=150_000),
+        })
+    });
+    within_moss_range(NonSparse::assume(cases)).breadth(0.1)
+}
+
+fn corrected(policy: &'static str) -> Test {
+    let trial = move |timed: &Timed, key| {
+        let play = timed.play(policy, true)?;
+        play.within(2.0 * timed.probes_then_moss(play.instance.range()), key)
+    };
+    long_runs().chance(
+        Chance::of_exceeding(|timed: &Timed| Ok(0.5 + timed.miss_bound()), trial).pilot_trials(1),
+    )
+}
+
+fn corrected_cell(policy: &'static str) -> Test {
+    let trial = move |timed: &Timed, key| {
+        let play = timed.play(policy, true)?;
+        play.within(
+            2.0 * (timed.probes_then_moss(play.instance.range())
+                + timed.root(timed.horizon as f64)),
+            key,
+        )
+    };
+    long_runs()
+        .premise("rare-misses", "β plus the corrected δ2 is at most √(N/T)", |timed| {
+            timed.miss_bound() <= timed.root(1.0 / timed.horizon as f64)
+        })
+        .chance(Chance::of_exceeding(|_| Ok(0.5), trial).pilot_trials(1))
+}
+
+pub(super) fn claims() -> Vec<Claim> {
+    let printed_method = format!("{MARKOV} Each unnamed constant is given 100·F.");
+    vec![
+        Claim::new(
+            "ghosh.regret-non-sparse",
+            "On a non-sparse instance RLB's expected regret is at most the probes' cost, plus UCB's \
+             bound, plus a linear term weighted by δ2 + β.",
+            printed(|timed, price| {
+                let probing = timed.case.probed.probe_rounds();
+                let (rest, miss) = (timed.horizon as f64 - probing, (timed.case.beta + timed.case.printed_miss()?).min(1.0));
+                Ok(price * probing + MOSS_CONSTANT * (1.0 - miss) * timed.root(rest) + price * miss * rest)
+            }),
+        )
+        .source("Ghosh, Theorem 3(b)")
+        .formula(
+            "E[R_T] ≤ c1·(d + 1)k + 49(1 − δ2 − β)·√(N(T − log T)) + c2·(δ2 + β)(T − log T)",
+            r"\mathbb{E}[R_T] \le c_1(d+1)k + 49(1-\delta_2-\beta)\sqrt{N(T-\log T)} + c_2(\delta_2+\beta)(T-\log T)",
+        )
+        .method(&printed_method)
+        .corrected_by("ghosh.regret-non-sparse.corrected")
+        .control(Control::tightening(0.5)),
+        Claim::new(
+            "ghosh.regret-non-sparse.corrected",
+            "With random probes and any k, the bound holds with the corrected δ2.",
+            corrected("rlb"),
+        )
+        .source("Ghosh, Theorem 3(b), corrected")
+        .formula(
+            "E[R_T] ≤ F·(d + 1)k + 49√(NT) + (δ2′ + β)·F·T",
+            r"\mathbb{E}[R_T] \le F(d+1)k + 49\sqrt{NT} + (\delta_2'+\beta)FT",
+        )
+        .method(
+            "At most half of all runs, plus a share δ2′ + β, may exceed twice the first two terms. \
+             That follows from Markov's inequality on the runs that reach MOSS.",
+        )
+        .control(Control::variant("with uniform play", corrected("uniform"))),
+        Claim::new(
+            "ghosh.regret-table.literal",
+            "RLB's regret is O(√(NT)) on every non-sparse instance that meets Lemma 4's condition.",
+            printed(|timed, price| Ok(timed.probes_then_moss(price))),
+        )
+        .source("Ghosh, Table 1")
+        .formula("E[R_T] ≤ c1·log T + 49√(NT)", r"\mathbb{E}[R_T] \le c_1\log T + 49\sqrt{NT}")
+        .method(&format!("The O(·) takes the constants of Theorem 3, which the table sums up. {printed_method}"))
+        .corrected_by("ghosh.regret-table.corrected")
+        .control(Control::tightening(0.5)),
+        Claim::new(
+            "ghosh.regret-table.corrected",
+            "With random probes, RLB's regret is O(√(NT)) if its miss rate is O(√(N/T)).",
+            corrected_cell("rlb"),
+        )
+        .source("Ghosh, Table 1, corrected")
+        .formula("E[R_T] ≤ F·(d + 1)k + 50√(NT)", r"\mathbb{E}[R_T] \le F(d+1)k + 50\sqrt{NT}")
+        .method(MARKOV)
+        .control(Control::variant("with uniform play", corrected_cell("uniform"))),
+    ]
+}

@@ -1,0 +1,107 @@
+//! The cost of one optimistic choice, after any history that leaves the truth in the ball.
+
+use serde::{Deserialize, Serialize};
+
+use super::run::{Form, Run, Smallness, assume};
+use crate::check::{Cases, Claim, Control, Sides};
+use crate::numeric::vector;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Step {
+    #[serde(flatten)]
+    run: Run,
+    /// The arms pulled so far, with their rewards.
+    history: Vec<(usize, f64)>,
+}
+
+impl AsRef<Run> for Step {
+    fn as_ref(&self) -> &Run {
+        &self.run
+    }
+}
+
+struct Choice {
+    arm: usize,
+    /// `2√β_t·‖x_t‖_*`.
+    reach: f64,
+    truth_in_ball: bool,
+}
+
+impl Step {
+    fn choice(&self, form: Form) -> Result<Choice> {
+        let mut player = self.run.play(form)?.started()?;
+        self.history.iter().try_for_each(|&(arm, reward)| player.observe(arm, reward))?;
+        let arm = player.choose()?;
+        let belief = player.belief().ok_or_else(|| Error::invalid("the policy has no belief"))?;
+        let radius = self.run.beta(form, self.history.len() as u64).sqrt();
+        let truth_in_ball = belief.distance(&self.run.truth(form)) <= radius;
+        Ok(Choice { arm, reach: 2.0 * radius * belief.width(arm), truth_in_ball })
+    }
+}
+
+fn steps(form: Form) -> Cases<Step> {
+    let cases = Cases::searched(move |draw| {
+        let run = Run::draw(draw, form, Smallness::BelowOne, 16..=16)?;
+        let spread = run.noise * draw.scale("spread", 1.0, 30.0);
+        let history = draw.list("history", 1..=8, |draw| {
+            let arm = draw.count("arm", 0..=run.sample.arms().count() - 1);
+            let model = run.sample.predictions()[arm] + run.offset();
+            (arm, model + spread * draw.real("noise", -1.0, 1.0))
+        });
+        Ok(Step { run, history })
+    })
+    .well_formed("a history of at least one round, on arms that exist", |step| {
+        let arms = step.run.sample.arms().count();
+        !step.history.is_empty() && step.history.iter().all(|&(arm, _)| arm < arms)
+    });
+    assume(cases, form, Smallness::BelowOne).premise(
+        "in-ball",
+        "‖w − θ̂‖_V ≤ √β_t",
+        move |step| step.choice(form).is_ok_and(|choice| choice.truth_in_ball),
+    )
+}
+
+/// The chosen arm's gap among `values`, against its bound.
+fn gap_within(values: &[f64], arm: usize, bound: f64) -> Sides {
+    let (best, worst) = (vector::max(values.iter().copied()), vector::min(values.iter().copied()));
+    Sides::new(best - values[arm], bound).ceiling(best - worst).cancelled_from(1e-6 * best.abs())
+}
+
+pub(super) fn claims() -> Vec<Claim> {
+    let method = "The policy is given a history with any rewards, then makes its own choice.";
+    vec![
+        Claim::new(
+            "liu.instant-regret",
+            "While the truth is in the ball, a round of LinUCB costs at most twice its arm's \
+             confidence width, over 1 − ρ.",
+            steps(Form::Strong).inequality(|step| {
+                let Choice { arm, reach, .. } = step.choice(Form::Strong)?;
+                Ok(gap_within(step.run.sample.means(), arm, reach / (1.0 - step.run.rho)))
+            }),
+        )
+        .source("Liu, Lemma 11")
+        .formula(
+            "r_t ≤ 2√β_t·‖x_t‖_*/(1 − ρ)",
+            r"r_t \le \frac{2\sqrt{\beta_t}}{1-\rho}\,\|x_t\|_{V_t^{-1}}",
+        )
+        .method(method)
+        .control(Control::dropping("in-ball")),
+        Claim::new(
+            "liu.weak-optimism",
+            "While the truth is in the ball, the model's gap at LinUCBw's choice is at most twice \
+             that arm's confidence width.",
+            steps(Form::Weak).inequality(|step| {
+                let Choice { arm, reach, .. } = step.choice(Form::Weak)?;
+                Ok(gap_within(step.run.sample.predictions(), arm, reach))
+            }),
+        )
+        .source("Liu, supplement, Lemma 7")
+        .formula(
+            "g(x_t) ≤ 2√β_t·‖[x_t, 1]‖_*",
+            r"g(x_t) \le 2\sqrt{\beta_t}\,\|[x_t, 1]\|_{V_t^{-1}}",
+        )
+        .method(method)
+        .control(Control::dropping("in-ball")),
+    ]
+}

@@ -1,0 +1,269 @@
+//! A run of LinUCB as a case: the paper's constants, its assumptions, and a generator.
+
+use std::f64::consts::{LN_2, PI};
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::bandit::Params;
+use crate::check::{Case, Cases};
+use crate::claims::play::{LONGEST_RUN, Play};
+use crate::claims::{is_level, square};
+use crate::misspec::{Definition, GapAdjusted, Sample, WeakGapAdjusted};
+use crate::numeric::vector;
+use crate::scenario::hard;
+use crate::scenario::rounding::{rounded_up, tidy, truncated};
+use crate::search::Draw;
+
+pub(super) const GAP_ADJUSTED: &str = "|f − f0| ≤ ρ·g0 on every arm";
+pub(super) const WEAK_GAP_ADJUSTED: &str = "|f − f*_w + f* − f0| ≤ ρ·g0 on every arm";
+
+/// Which algorithm a claim is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// LinUCB.
+    Strong,
+    /// LinUCBw, which also fits an offset.
+    Weak,
+    /// LinUCB on the features `[x, 1]`.
+    WeakCorrected,
+}
+
+/// How small a claim needs ρ to be.
+#[derive(Clone, Copy)]
+pub(super) enum Smallness {
+    BelowOne,
+    /// Assumption 7.
+    Printed,
+    Corrected,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Run {
+    #[serde(flatten)]
+    pub sample: Sample,
+    pub rho: f64,
+    /// σ.
+    pub noise: f64,
+    /// `C_w`.
+    pub norm: f64,
+    /// F.
+    pub range: f64,
+    pub delta: f64,
+    pub horizon: u64,
+}
+
+impl AsRef<Self> for Run {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+impl Run {
+    pub fn draw(
+        draw: &mut Draw<'_>,
+        form: Form,
+        smallness: Smallness,
+        horizons: RangeInclusive<u64>,
+    ) -> Result<Self> {
+        let (arms, weights) = hard::model(draw, 300.0)?;
+        let predictions = arms.predict(&weights);
+        let spread = |values: &[f64]| {
+            vector::max(values.iter().copied()) - vector::min(values.iter().copied())
+        };
+        let slack = draw.scale("slack", if draw.waives("norm") { 0.01 } else { 1.0 }, 2.0);
+        let mut run = Self {
+            norm: rounded_up(vector::norm(&weights) * slack, 2),
+            // Until the means are drawn, this stands in for their range.
+            range: 1.25 * spread(&predictions),
+            sample: Sample::new(arms.clone(), weights.clone(), predictions.clone())?,
+            rho: 0.0,
+            noise: 1.0,
+            delta: truncated(draw.scale("delta", 0.05, 0.5), 2),
+            horizon: draw.size("horizon", horizons),
+        };
+        let (arm_norm, norm) =
+            run.norms(if form == Form::Strong { form } else { Form::WeakCorrected });
+        let signal = (arm_norm * norm).max(1e-3);
+        run.noise = truncated(draw.scale("noise", 1e-6 * signal, 3.0 * signal), 2);
+        let most = if draw.waives("small-rho") { 0.99 } else { run.largest_rho(form, smallness) };
+        run.rho = truncated(most * draw.real("rho", 0.0, 1.25).min(0.99), 2);
+
+        let bend = if draw.waives("gap-adjusted") { 0.99 } else { run.rho };
+        let mut means = hard::gap_adjusted_means(draw, &predictions, bend);
+        run.range = rounded_up(spread(&means) * if draw.waives("range") { 0.1 } else { 1.0 }, 3);
+        if form != Form::Strong {
+            let offset = truncated(run.range * draw.real("offset", -1.0, 1.0), 2);
+            means.iter_mut().for_each(|mean| *mean = tidy(*mean + offset));
+        }
+        Ok(Self { sample: Sample::new(arms, weights, means)?, ..run })
+    }
+
+    /// The bounds on the norms of the features and of the weights that the form's logarithm has.
+    fn norms(&self, form: Form) -> (f64, f64) {
+        let arm_norm = self.sample.arms().largest_norm();
+        match form {
+            Form::Strong => (arm_norm, self.norm),
+            Form::Weak => (arm_norm, libm::hypot(self.norm, self.range)),
+            Form::WeakCorrected => (libm::hypot(arm_norm, 1.0), libm::hypot(self.norm, self.range)),
+        }
+    }
+
+    /// d, or d + 1 with an offset.
+    pub fn dimension(&self, form: Form) -> f64 {
+        self.sample.arms().dimension() as f64 + f64::from(form != Form::Strong)
+    }
+
+    /// `L_t`, or the weak form's `L'_t`.
+    pub fn log_term(&self, form: Form, t: u64) -> f64 {
+        let (arm_norm, norm) = self.norms(form);
+        let dimension = self.dimension(if form == Form::Weak { Form::Strong } else { form });
+        libm::log1p(t as f64 * square(arm_norm * norm / self.noise) / dimension)
+    }
+
+    /// `γ = d·L_T`.
+    pub fn gamma(&self, form: Form) -> f64 {
+        self.dimension(form) * self.log_term(form, self.horizon)
+    }
+
+    /// `β_t`, for t ≥ 1.
+    pub fn beta(&self, form: Form, t: u64) -> f64 {
+        let union = 2.0 * libm::log(square(PI * t as f64) / (3.0 * self.delta));
+        8.0 * square(self.noise) * (1.0 + self.dimension(form) * self.log_term(form, t) + union)
+    }
+
+    /// `c* = f* − f*_w`.
+    pub fn offset(&self) -> f64 {
+        self.sample.best_mean() - self.sample.best_prediction()
+    }
+
+    /// The true weights in the policy's features.
+    pub fn truth(&self, form: Form) -> Vec<f64> {
+        let offset = (form != Form::Strong).then(|| self.offset());
+        self.sample.weights().iter().copied().chain(offset).collect()
+    }
+
+    /// The corrected condition's bracket: `F²/(8σ² log 2) + 8γ/(1 − ρ)²`.
+    fn bias_factor(&self, form: Form, rho: f64) -> f64 {
+        square(self.range / self.noise) / (8.0 * LN_2) + 8.0 * self.gamma(form) / square(1.0 - rho)
+    }
+
+    fn largest_rho(&self, form: Form, smallness: Smallness) -> f64 {
+        let printed =
+            8.0 * self.dimension(Form::Strong) * self.log_term(Form::Strong, self.horizon).sqrt();
+        match smallness {
+            Smallness::BelowOne => 1.0,
+            Smallness::Printed => (1.0 / printed).min(1.0),
+            Smallness::Corrected => {
+                let first_guess = (0.5 / self.bias_factor(form, 0.0).sqrt()).min(0.2);
+                (0.5 / self.bias_factor(form, first_guess).sqrt()).min(0.2)
+            }
+        }
+    }
+
+    pub fn play(&self, form: Form) -> Result<Play> {
+        let policy = match form {
+            Form::Strong => "linucb",
+            Form::Weak => "linucb-w",
+            Form::WeakCorrected => "linucb-w-corrected",
+        };
+        let params = Params::new().with("noise", self.noise).with("delta", self.delta);
+        let params = params.with("norm", self.norm).with("range", self.range);
+        Play::of_sample(policy, &params, &self.sample, self.noise, self.horizon)
+    }
+
+    /// Whether the first rounds, with this noise in units of σ, are free of ties between arms.
+    pub fn has_no_ties(&self, form: Form, noise: impl Fn(u64) -> f64) -> Result<bool> {
+        let mut player = self.play(form)?.started()?;
+        for round in 0..self.horizon.min(24) {
+            let arm = player.choose()?;
+            let scores = player.scores().unwrap_or_default();
+            if scores.iter().filter(|&&score| scores[arm] - score <= 1e-9 * score.abs()).count() > 1
+            {
+                return Ok(false);
+            }
+            player.observe(arm, self.sample.means()[arm] + self.noise * noise(round))?;
+        }
+        Ok(true)
+    }
+}
+
+pub(super) const NO_TIES: &str =
+    "no two arms tie in the opening rounds, so no tie rule is to blame";
+
+/// Adds the definition, Assumptions 5 and 6, and the claim's condition on ρ.
+pub(super) fn assume<C: Case + AsRef<Run>>(
+    cases: Cases<C>,
+    form: Form,
+    smallness: Smallness,
+) -> Cases<C> {
+    let on_run = |holds: fn(&Run) -> bool| move |case: &C| holds(case.as_ref());
+    let (definition, condition): (&'static dyn Definition, _) = match form {
+        Form::Strong => (&GapAdjusted, GAP_ADJUSTED),
+        _ => (&WeakGapAdjusted, WEAK_GAP_ADJUSTED),
+    };
+    let cases = cases
+        .well_formed(
+            "positive noise and norm, a range of 0 or more, ρ and δ below 1, and 2 to 1e7 rounds",
+            on_run(|run| {
+                (run.noise > 0.0 && run.norm > 0.0 && run.range >= 0.0)
+                    && ((0.0..1.0).contains(&run.rho) && is_level(run.delta))
+                    && (2..=LONGEST_RUN).contains(&run.horizon)
+            }),
+        )
+        .premise("gap-adjusted", condition, move |case| {
+            definition.holds(&case.as_ref().sample, &[case.as_ref().rho])
+        })
+        .premise(
+            "norm",
+            "Assumption 5: ‖w‖ ≤ C_w, and C_b is the largest ‖x‖",
+            on_run(|run| vector::norm(run.sample.weights()) <= run.norm),
+        )
+        .premise(
+            "range",
+            "Assumption 5: the means span at most F",
+            on_run(|run| {
+                run.sample
+                    .values()
+                    .all(|(_, f0)| run.sample.at_most(run.sample.best_mean() - f0, run.range))
+            }),
+        )
+        .premise(
+            "hyperplane",
+            "Assumption 6: the best arms lie on one hyperplane w·x = f*_w",
+            on_run(|run| {
+                let mut best = run.sample.values().filter(|&(_, f0)| f0 == run.sample.best_mean());
+                best.all(|(f, _)| run.sample.at_most(run.sample.best_prediction(), f))
+            }),
+        );
+    match smallness {
+        Smallness::BelowOne => cases,
+        Smallness::Printed => {
+            cases.premise("small-rho", "Assumption 7: ρ < 1/(8d·√L_T)", move |case| {
+                case.as_ref().rho < case.as_ref().largest_rho(form, smallness)
+            })
+        }
+        Smallness::Corrected => cases.premise(
+            "small-rho",
+            "ρ²·(F²/(8σ²·log 2) + 8γ/(1 − ρ)²) ≤ 1/4, with γ = d·L_T",
+            move |case| {
+                let run = case.as_ref();
+                square(run.rho) * run.bias_factor(form, run.rho) <= 0.25
+            },
+        ),
+    }
+}
+
+/// Whole runs under Gaussian noise. A printed claim's are also free of ties, since the paper gives
+/// no tie rule and a refutation must not rest on ours.
+pub(super) fn runs(form: Form, smallness: Smallness, longest: u64) -> Cases<Run> {
+    let cases = Cases::searched(move |draw| Run::draw(draw, form, smallness, 2..=longest));
+    let cases = assume(cases, form, smallness);
+    match smallness {
+        Smallness::Printed => cases.premise("no-ties", NO_TIES, move |run| {
+            run.has_no_ties(form, |_| 0.0).unwrap_or(false)
+        }),
+        _ => cases,
+    }
+}

@@ -1,0 +1,102 @@
+//! Lemma 12, which holds or fails path by path.
+
+use std::f64::consts::LN_2;
+
+use serde::{Deserialize, Serialize};
+
+use super::run::{Form::Strong, NO_TIES, Run, Smallness, assume};
+use crate::Result;
+use crate::check::{Cases, Claim, Control, Sides};
+use crate::claims::square;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Path {
+    #[serde(flatten)]
+    run: Run,
+    /// The noise of each round in units of σ, repeated as far as the horizon.
+    pattern: Vec<f64>,
+}
+
+impl AsRef<Run> for Path {
+    fn as_ref(&self) -> &Run {
+        &self.run
+    }
+}
+
+impl Path {
+    fn noise(&self, round: u64) -> f64 {
+        self.pattern[round as usize % self.pattern.len()]
+    }
+
+    /// `Σ r_t²` from round 1 on, and whether every ball held the truth.
+    fn play(&self) -> Result<(f64, bool)> {
+        let Self { run, .. } = self;
+        let (mut player, means) = (run.play(Strong)?.started()?, run.sample.means());
+        let (mut total, mut covered) = (0.0, true);
+        for round in 0..run.horizon {
+            if round > 0 {
+                let distance = player.belief().map(|belief| belief.distance(run.sample.weights()));
+                covered &=
+                    distance.is_some_and(|distance| square(distance) <= run.beta(Strong, round));
+            }
+            let arm = player.choose()?;
+            total += if round > 0 { square(run.sample.best_mean() - means[arm]) } else { 0.0 };
+            player.observe(arm, means[arm] + run.noise * self.noise(round))?;
+        }
+        Ok((total, covered))
+    }
+
+    /// The sum against the printed bound plus an allowance.
+    fn sides(&self, allowance: f64) -> Result<Sides> {
+        let Self { run, .. } = self;
+        let printed =
+            8.0 * run.beta(Strong, run.horizon - 1) * run.gamma(Strong) / square(1.0 - run.rho);
+        let worst = (run.horizon - 1) as f64 * square(run.play(Strong)?.instance.range());
+        Ok(Sides::new(self.play()?.0, allowance + printed).ceiling(worst))
+    }
+}
+
+fn paths(smallness: Smallness) -> Cases<Path> {
+    let cases = Cases::searched(move |draw| {
+        let run = Run::draw(draw, Strong, smallness, 2..=400)?;
+        Ok(Path { run, pattern: draw.list("pattern", 1..=5, |draw| draw.real("noise", -2.0, 2.0)) })
+    })
+    .well_formed("a pattern of noise", |path| !path.pattern.is_empty());
+    assume(cases, Strong, smallness).premise("in-ball", "every ball holds the truth", |path| {
+        path.play().is_ok_and(|(_, covered)| covered)
+    })
+}
+
+pub(super) fn claims() -> Vec<Claim> {
+    let untied = paths(Smallness::Printed).premise("no-ties", NO_TIES, |path| {
+        path.run.has_no_ties(Strong, |round| path.noise(round)).unwrap_or(false)
+    });
+    vec![
+        Claim::new(
+            "liu.squared-regret",
+            "If every ball holds the truth, LinUCB's squared regrets have a polylogarithmic sum.",
+            untied.inequality(|path| path.sides(0.0)),
+        )
+        .source("Liu, Lemma 12")
+        .formula(
+            "Σ r_t² ≤ 8β_{T−1}·d·L_T/(1 − ρ)²",
+            r"\sum_{t=1}^{T-1} r_t^2 \le \frac{8\beta_{T-1}\, d L_T}{(1-\rho)^2}",
+        )
+        .method("Round 0 is left out of the sum and Assumption 7 is imposed, which is kindest.")
+        .corrected_by("liu.squared-regret.corrected")
+        .control(Control::tightening(0.5)),
+        Claim::new(
+            "liu.squared-regret.corrected",
+            "The same, with F² allowed for each round whose arm is wider than 1.",
+            paths(Smallness::BelowOne)
+                .inequality(|path| path.sides(square(path.run.range) * path.run.gamma(Strong) / LN_2)),
+        )
+        .source("Liu, Lemma 12, corrected")
+        .formula(
+            "Σ r_t² ≤ F²·γ/log 2 + 8β_{T−1}·γ/(1 − ρ)², with γ = d·L_T",
+            r"\sum_{t=1}^{T-1} r_t^2 \le \frac{F^2\gamma}{\log 2} + \frac{8\beta_{T-1}\gamma}{(1-\rho)^2},\quad \gamma = dL_T",
+        )
+        .method("Round 0 is left out of the sum. It adds at most F².")
+        .control(Control::tightening(0.01)),
+    ]
+}
