@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::numeric::kernel::Tiles;
 use crate::numeric::{Span, vector};
 use crate::{Error, Result, limits};
 
@@ -12,6 +13,7 @@ use crate::{Error, Result, limits};
 #[serde(try_from = "Vec<Vec<f64>>")]
 pub struct Arms {
     by_row: Arc<Vec<f64>>,
+    count: usize,
     dimension: usize,
     derived: Arc<Derived>,
 }
@@ -20,6 +22,7 @@ pub struct Arms {
 #[derive(Debug, Default)]
 struct Derived {
     empty_span: OnceLock<Span>,
+    tiles: OnceLock<Arc<Tiles>>,
     rank: OnceLock<usize>,
     with_offset: OnceLock<Arms>,
 }
@@ -62,13 +65,14 @@ impl Arms {
             let arm = at / dimension;
             return Err(Error::Invalid(format!("arm {arm} has the feature {}", by_row[at])));
         }
-        Ok(Self { by_row: Arc::new(by_row), dimension, derived: Arc::default() })
+        let count = by_row.len() / dimension;
+        Ok(Self { by_row: Arc::new(by_row), count, dimension, derived: Arc::default() })
     }
 
     /// The number of arms, N.
     #[inline]
     pub fn count(&self) -> usize {
-        self.by_row.len() / self.dimension
+        self.count
     }
 
     /// The number of features, d.
@@ -109,6 +113,11 @@ impl Arms {
     /// The zero subspace, in units that suit these arms.
     pub(crate) fn empty_span(&self) -> Span {
         self.derived.empty_span.get_or_init(|| Span::empty(self.dimension, self.iter())).clone()
+    }
+
+    /// The arms as the kernel reads them.
+    pub(crate) fn tiles(&self) -> Arc<Tiles> {
+        self.derived.tiles.get_or_init(|| Tiles::new(self.dimension, self.iter()).into()).clone()
     }
 
     /// The arms `[x, 1]`.

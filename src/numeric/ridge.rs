@@ -13,13 +13,34 @@ pub const CONDITIONING_LIMIT: f64 = 1e22;
 /// Refuses features whose squared norms add up to `mass`, if that is too much for this λ.
 #[inline]
 pub fn check_conditioning(mass: f64, lambda: f64) -> Result<()> {
-    if mass <= CONDITIONING_LIMIT * lambda && mass.is_finite() {
-        return Ok(());
+    if mass < CONDITIONING_LIMIT * lambda { Ok(()) } else { Err(ill_conditioned(mass, lambda)) }
+}
+
+#[cold]
+fn ill_conditioned(mass: f64, lambda: f64) -> Error {
+    Error::Numeric(format!(
+        "λ = {lambda:e} is too small for these features: their squared norms add up to {mass:.1e} \
+         over the pulls, past the limit of {CONDITIONING_LIMIT:e}·λ. Raise λ or rescale the features"
+    ))
+}
+
+/// `det V / det λI`, with its logarithm put off until it is wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct Volume {
+    log: f64,
+    factor: f64,
+}
+
+impl Volume {
+    #[inline]
+    pub fn times(self, growth: f64) -> Self {
+        Self { factor: self.factor * growth, ..self }
     }
-    Err(Error::Numeric(format!(
-        "λ = {lambda:e} is too small for these features: the pulled arms' squared norms add up to \
-         {mass:.1e}, past the limit of {CONDITIONING_LIMIT:e}·λ. Raise λ or rescale the features"
-    )))
+
+    #[inline]
+    pub fn log(self) -> f64 {
+        self.log + libm::log(self.factor)
+    }
 }
 
 /// The state of a ridge regression, with `θ̂ = V⁻¹ Σ y x`.
@@ -52,9 +73,18 @@ impl Ridge {
         self.pivots.len()
     }
 
+    pub fn lambda(&self) -> f64 {
+        self.lambda
+    }
+
+    /// An entry of D.
+    pub(super) fn pivot(&self, at: usize) -> f64 {
+        self.pivots[at]
+    }
+
     /// Row `at` of U, right of the diagonal, and its entry of `Uθ̂`.
     #[inline]
-    fn row(&self, at: usize) -> (&[f64], f64) {
+    pub(super) fn row(&self, at: usize) -> (&[f64], f64) {
         let dimension = self.dimension();
         let row = &self.rows[at * (dimension + 1)..][..=dimension];
         (&row[at + 1..dimension], row[dimension])
@@ -67,10 +97,16 @@ impl Ridge {
 
     /// Learns `count` rewards at the same features, from their mean.
     pub fn add_repeated(&mut self, x: &[f64], count: f64, mean: f64) -> Result<()> {
-        let dimension = self.dimension();
         self.mass += count * super::vector::dot(x, x);
         check_conditioning(self.mass, self.lambda)?;
-        self.incoming[..dimension].copy_from_slice(x);
+        self.rotate_in(x.iter().copied(), count, mean);
+        Ok(())
+    }
+
+    /// As [`Self::add_repeated`], for a caller that checks the conditioning itself.
+    pub(super) fn rotate_in(&mut self, x: impl Iterator<Item = f64>, count: f64, mean: f64) {
+        let dimension = self.dimension();
+        self.incoming.iter_mut().zip(x).for_each(|(incoming, x)| *incoming = x);
         self.incoming[dimension] = mean;
         let mut weight = count;
         let rows = self.rows.chunks_exact_mut(dimension + 1);
@@ -91,7 +127,6 @@ impl Ridge {
                 *incoming = rest;
             }
         }
-        Ok(())
     }
 
     /// Replaces `v` with `U⁻¹v`.
@@ -99,16 +134,6 @@ impl Ridge {
         for at in (0..v.len()).rev() {
             v[at] -= super::vector::dot(self.row(at).0, &v[at + 1..]);
         }
-    }
-
-    /// `U⁻ᵀx`.
-    fn substitute_forward(&self, x: &[f64]) -> Vec<f64> {
-        let mut solved = x.to_vec();
-        for at in 0..solved.len() {
-            let lead = solved[at];
-            solved[at + 1..].iter_mut().zip(self.row(at).0).for_each(|(s, u)| *s -= lead * u);
-        }
-        solved
     }
 
     /// `θ̂`.
@@ -120,10 +145,19 @@ impl Ridge {
 
     /// `θ̂·x` and `‖x‖_* = √(xᵀV⁻¹x)`.
     pub fn predict(&self, x: &[f64]) -> (f64, f64) {
+        // Checks ask for widths every round, and on small instances allocating would cost the most.
+        let (mut small, mut large) = ([0.0; 8], Vec::new());
+        let solved = small.get_mut(..x.len()).unwrap_or_else(|| {
+            large.resize(x.len(), 0.0);
+            &mut large
+        });
+        solved.copy_from_slice(x);
         let (mut mean, mut variance) = (0.0, 0.0);
-        for (at, solved) in self.substitute_forward(x).into_iter().enumerate() {
-            mean += solved * self.row(at).1;
-            variance += solved * solved / self.pivots[at];
+        for at in 0..solved.len() {
+            let (lead, (row, fitted)) = (solved[at], self.row(at));
+            solved[at + 1..].iter_mut().zip(row).for_each(|(rest, entry)| *rest -= lead * entry);
+            mean += lead * fitted;
+            variance += lead * lead / self.pivots[at];
         }
         (mean, variance.sqrt())
     }
@@ -133,9 +167,17 @@ impl Ridge {
         self.predict(x).1
     }
 
+    /// `det V / det λI`.
+    pub fn volume(&self) -> Volume {
+        self.pivots.iter().fold(Volume { log: 0.0, factor: 1.0 }, |volume, pivot| {
+            let volume = volume.times(pivot / self.lambda);
+            if volume.factor < 1e100 { volume } else { Volume { log: volume.log(), factor: 1.0 } }
+        })
+    }
+
     /// `log(det V / det λI)`.
     pub fn log_det_ratio(&self) -> f64 {
-        self.pivots.iter().map(|pivot| libm::log(pivot / self.lambda)).sum()
+        self.volume().log()
     }
 
     /// `‖θ − θ̂‖_V`.

@@ -5,7 +5,7 @@ use super::setting::SCALE;
 use super::tally::Tally;
 use crate::Result;
 use crate::bandit::{Episode, Policy};
-use crate::numeric::vector;
+use crate::numeric::Tournament;
 
 /// A bonus, as the product of a part that all arms share and a part that is each arm's own.
 #[derive(Clone, Copy)]
@@ -23,25 +23,37 @@ pub(crate) struct IndexPolicy {
     share: f64,
     rounds: u64,
     tallies: Vec<Tally>,
+    /// Each arm's score, as a line in the level.
+    lines: Tournament,
 }
 
 impl IndexPolicy {
     pub fn new(bonus: Bonus) -> Self {
-        Self { bonus, scale: 0.0, share: 0.0, rounds: 0, tallies: Vec::new() }
+        Self {
+            bonus,
+            scale: 0.0,
+            share: 0.0,
+            rounds: 0,
+            tallies: Vec::new(),
+            lines: Tournament::default(),
+        }
     }
 
     /// Takes over rewards that were seen before the episode's first round.
     pub fn resume(&mut self, tallies: &[Tally]) {
         self.rounds = tallies.iter().map(|tally| tally.count).sum();
         self.tallies.copy_from_slice(tallies);
+        (0..tallies.len()).filter(|&arm| tallies[arm].count > 0).for_each(|arm| self.rescore(arm));
     }
 
-    fn all_scores(&self) -> impl Iterator<Item = f64> {
-        let level = self.scale * (self.bonus.level)(self.rounds as f64);
-        self.tallies.iter().map(move |tally| match tally.count {
-            0 => f64::INFINITY,
-            pulls => tally.mean + level * (self.bonus.width)(pulls as f64, self.share),
-        })
+    fn level(&self) -> f64 {
+        self.scale * (self.bonus.level)(self.rounds as f64)
+    }
+
+    #[inline]
+    fn rescore(&mut self, arm: usize) {
+        let Tally { count, mean, .. } = self.tallies[arm];
+        self.lines.set(arm, mean, (self.bonus.width)(count as f64, self.share));
     }
 }
 
@@ -51,6 +63,7 @@ impl Policy for IndexPolicy {
         self.share = episode.horizon as f64 / episode.arms.count() as f64;
         self.rounds = 0;
         self.tallies = vec![Tally::default(); episode.arms.count()];
+        self.lines = Tournament::new(episode.arms.count());
         Ok(())
     }
 
@@ -58,17 +71,19 @@ impl Policy for IndexPolicy {
         if self.tallies.is_empty() {
             return Err(not_started());
         }
-        Ok(vector::argmax(self.all_scores()))
+        Ok(self.lines.highest(self.level()))
     }
 
     fn observe(&mut self, arm: usize, reward: f64) -> Result<()> {
         check_reward(arm, self.tallies.len(), reward)?;
         self.tallies[arm].add(reward);
         self.rounds += 1;
+        self.rescore(arm);
         Ok(())
     }
 
     fn scores(&mut self) -> Option<Vec<f64>> {
-        Some(self.all_scores().collect())
+        let level = self.level();
+        Some((0..self.tallies.len()).map(|arm| self.lines.height(arm, level)).collect())
     }
 }

@@ -9,6 +9,7 @@ use super::optimist::{Optimist, Rule};
 use super::setting::{DELTA, POSITIVE_NOISE, POSITIVE_NORM};
 use crate::Result;
 use crate::bandit::{Arms, Params};
+use crate::numeric::Volume;
 
 /// `linucb`: Liu, Yin and Wang's Algorithm 1. `C_b` is the largest norm among the arms.
 pub fn linucb() -> PolicySpec {
@@ -53,15 +54,15 @@ impl Rule for LinUcb {
         (self.noise / self.norm) * (self.noise / self.norm)
     }
 
-    fn radius(&self, rounds: u64, _: f64) -> f64 {
+    fn radius(&self, rounds: u64, _: Volume) -> f64 {
         if rounds == 0 {
             // While V is λI, this radius gives the ball `‖w‖ ≤ C_w`.
             return self.noise;
         }
         let t = rounds as f64;
-        let volume = self.dimension * libm::log1p(t * self.growth);
+        let spread = self.dimension * libm::log1p(t * self.growth);
         let union = 2.0 * libm::log(PI * PI * t * t / (3.0 * self.delta));
-        self.noise * (8.0 * (1.0 + volume + union)).sqrt()
+        self.noise * (8.0 * (1.0 + spread + union)).sqrt()
     }
 
     fn opening_norm(&self) -> Option<f64> {

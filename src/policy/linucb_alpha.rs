@@ -6,6 +6,7 @@ use super::optimist::{Optimist, Rule};
 use super::setting::{ALPHA, LAMBDA};
 use crate::Result;
 use crate::bandit::{Arms, Params};
+use crate::numeric::Volume;
 
 /// `linucb-alpha`: optimism with a fixed radius.
 pub fn linucb_alpha() -> PolicySpec {
@@ -28,7 +29,7 @@ impl Rule for FixedRadius {
         self.lambda
     }
 
-    fn radius(&self, _: u64, _: f64) -> f64 {
+    fn radius(&self, _: u64, _: Volume) -> f64 {
         self.alpha
     }
 }

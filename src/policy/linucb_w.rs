@@ -8,6 +8,7 @@ use super::optimist::{Optimist, Rule};
 use super::setting::{DELTA, POSITIVE_NOISE, POSITIVE_NORM, RANGE};
 use crate::Result;
 use crate::bandit::{Arms, Params};
+use crate::numeric::Volume;
 
 /// `linucb-w`: LinUCB with an offset, as printed.
 pub fn linucb_w() -> PolicySpec {
@@ -36,8 +37,8 @@ impl Rule for Printed {
         self.0.lambda()
     }
 
-    fn radius(&self, rounds: u64, log_det: f64) -> f64 {
-        self.0.radius(rounds, log_det)
+    fn radius(&self, rounds: u64, volume: Volume) -> f64 {
+        self.0.radius(rounds, volume)
     }
 
     fn opening_norm(&self) -> Option<f64> {

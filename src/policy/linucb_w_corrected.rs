@@ -7,6 +7,7 @@ use super::optimist::{Optimist, Rule};
 use super::setting::{DELTA, POSITIVE_NOISE, POSITIVE_NORM, RANGE};
 use crate::Result;
 use crate::bandit::{Arms, Params};
+use crate::numeric::Volume;
 
 /// `linucb-w-corrected`: LinUCB on `[x, 1]`, with `λ = σ²/(C_w² + F²)`.
 pub fn linucb_w_corrected() -> PolicySpec {
@@ -34,7 +35,7 @@ impl Rule for Corrected {
         self.0.lambda()
     }
 
-    fn radius(&self, rounds: u64, log_det: f64) -> f64 {
-        self.0.radius(rounds, log_det)
+    fn radius(&self, rounds: u64, volume: Volume) -> f64 {
+        self.0.radius(rounds, volume)
     }
 }

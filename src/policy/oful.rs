@@ -6,6 +6,7 @@ use super::optimist::{Optimist, Rule};
 use super::setting::{DELTA, LAMBDA, NOISE, NORM};
 use crate::Result;
 use crate::bandit::{Arms, Params};
+use crate::numeric::Volume;
 
 /// `oful`: optimism with the self-normalised confidence ellipsoid.
 pub fn oful() -> PolicySpec {
@@ -42,7 +43,7 @@ impl Rule for Oful {
         self.lambda
     }
 
-    fn radius(&self, _: u64, log_det: f64) -> f64 {
-        self.noise * (log_det + self.confidence).sqrt() + self.bias
+    fn radius(&self, _: u64, volume: Volume) -> f64 {
+        self.noise * (volume.log() + self.confidence).sqrt() + self.bias
     }
 }

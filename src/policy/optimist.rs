@@ -1,9 +1,10 @@
 //! What the optimistic linear policies share: maximise `θ̂·x + r‖x‖_*`.
 
 use super::misuse::{check_reward, not_started};
+use crate::Result;
 use crate::bandit::{Arms, Belief, Episode, Params, Policy};
-use crate::numeric::{Ridge, vector};
-use crate::{Error, Result};
+use crate::numeric::kernel::Kernel;
+use crate::numeric::{InstructionSet, Volume, vector};
 
 /// What tells one optimistic linear policy from another.
 pub(crate) trait Rule: Sized + Send + 'static {
@@ -14,9 +15,8 @@ pub(crate) trait Rule: Sized + Send + 'static {
 
     fn lambda(&self) -> f64;
 
-    /// The radius after `rounds` rewards, when `log(det V / det λI)` is `log_det`. It must not
-    /// fall as either grows.
-    fn radius(&self, rounds: u64, log_det: f64) -> f64;
+    /// The radius after `rounds` rewards. It must not fall as they or the determinant grow.
+    fn radius(&self, rounds: u64, volume: Volume) -> f64;
 
     /// `C_w`, if the first round maximises `C_w‖x‖` over the arms as given.
     fn opening_norm(&self) -> Option<f64> {
@@ -31,8 +31,7 @@ struct State<R> {
     rule: R,
     arms: Arms,
     features: Arms,
-    ridge: Ridge,
-    rounds: u64,
+    kernel: Kernel,
 }
 
 impl<R: Rule> Optimist<R> {
@@ -44,67 +43,76 @@ impl<R: Rule> Optimist<R> {
     pub fn observe_repeated(&mut self, arm: usize, count: u64, mean: f64) -> Result<()> {
         let state = self.0.as_mut().ok_or_else(not_started)?;
         check_reward(arm, state.arms.count(), mean)?;
-        state.rounds += count;
-        state.ridge.add_repeated(state.features.get(arm), count as f64, mean)
+        state.kernel.observe_repeated(arm, count, mean)
     }
 }
 
 impl<R: Rule> State<R> {
-    fn scores(&self) -> Vec<f64> {
-        if let (0, Some(norm)) = (self.rounds, self.rule.opening_norm()) {
-            return self.arms.iter().map(|x| norm * vector::norm(x)).collect();
-        }
-        let radius = self.radius();
-        let predictions = self.features.iter().map(|x| self.ridge.predict(x));
-        predictions.map(|(mean, width)| mean + radius * width).collect()
+    /// The scores, if this is a first round with its own rule.
+    #[inline]
+    fn opening_scores(&self) -> Option<impl Iterator<Item = f64>> {
+        let norm = self.rule.opening_norm().filter(|_| self.kernel.rounds() == 0)?;
+        Some(self.arms.iter().map(move |x| norm * vector::norm(x)))
     }
 }
 
 impl<R: Rule> Policy for Optimist<R> {
     fn start(&mut self, episode: &Episode<'_>) -> Result<()> {
+        self.0 = None;
         let arms = episode.arms.clone();
         let rule = R::new(&arms, episode.params)?;
         let features = if R::OFFSET { arms.with_offset()? } else { arms.clone() };
-        let ridge = Ridge::new(features.dimension(), rule.lambda());
-        self.0 = Some(State { rule, arms, features, ridge, rounds: 0 });
+        let kernel = Kernel::new(InstructionSet::current()?, features.tiles(), rule.lambda())?;
+        self.0 = Some(State { rule, arms, features, kernel });
         Ok(())
     }
 
     fn choose(&mut self) -> Result<usize> {
-        let scores = self.0.as_ref().ok_or_else(not_started)?.scores();
-        if !scores.iter().all(|score| score.is_finite()) {
-            return Err(Error::Numeric("a score overflowed: rescale the instance".into()));
+        let state = self.0.as_mut().ok_or_else(not_started)?;
+        if let Some(scores) = state.opening_scores() {
+            return Ok(vector::argmax(scores));
         }
-        Ok(vector::argmax(scores))
+        state.kernel.choose(|rounds, volume| state.rule.radius(rounds, volume))
     }
 
     fn observe(&mut self, arm: usize, reward: f64) -> Result<()> {
-        self.observe_repeated(arm, 1, reward)
+        let state = self.0.as_mut().ok_or_else(not_started)?;
+        check_reward(arm, state.arms.count(), reward)?;
+        state.kernel.observe(arm, reward)
     }
 
     fn scores(&mut self) -> Option<Vec<f64>> {
-        self.0.as_ref().map(State::scores)
+        let state = self.0.as_mut()?;
+        if let Some(scores) = state.opening_scores() {
+            return Some(scores.collect());
+        }
+        state.kernel.update_view();
+        let radius = state.radius();
+        let predictions = state.features.iter().map(|x| state.kernel.view().predict(x));
+        Some(predictions.map(|(mean, width)| mean + radius * width).collect())
     }
 
     fn belief(&mut self) -> Option<&dyn Belief> {
-        self.0.as_ref().map(|state| state as &dyn Belief)
+        let state = self.0.as_mut()?;
+        state.kernel.update_view();
+        Some(state)
     }
 }
 
 impl<R: Rule> Belief for State<R> {
     fn estimate(&self) -> Vec<f64> {
-        self.ridge.estimate()
+        self.kernel.view().estimate()
     }
 
     fn radius(&self) -> f64 {
-        self.rule.radius(self.rounds, self.ridge.log_det_ratio())
+        self.rule.radius(self.kernel.rounds(), self.kernel.view().volume())
     }
 
     fn width(&self, arm: usize) -> f64 {
-        self.ridge.width(self.features.get(arm))
+        self.kernel.view().width(self.features.get(arm))
     }
 
     fn distance(&self, theta: &[f64]) -> f64 {
-        self.ridge.distance(theta)
+        self.kernel.view().distance(theta)
     }
 }

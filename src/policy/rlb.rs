@@ -67,7 +67,7 @@ impl LinearityTest for IntervalTest {
             ridge.add_repeated(arms.get(probe.arm), tally.count as f64, tally.mean)?;
         }
         let (predicted, width) = ridge.predict(arms.get(probes[last].arm));
-        let fit_radius = self.fit.radius(0, ridge.log_det_ratio()) * width;
+        let fit_radius = self.fit.radius(0, ridge.volume()) * width;
         Ok((rewards[last].mean - predicted).abs()
             > self.widening * (fit_radius + self.sample_radius))
     }

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use crate::bandit::{Instance, Params, Value};
+use crate::numeric::kernel::LARGEST;
 use crate::{Error, Result};
 
-/// The values that a setting may take.
+/// The values that a setting may take. No number may pass 1e100.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Allowed {
@@ -24,8 +25,9 @@ pub enum Allowed {
 impl Allowed {
     fn admits(self, x: f64) -> bool {
         match self {
-            Self::Positive => x.is_finite() && x > 0.0,
-            Self::NonNegative => x.is_finite() && x >= 0.0,
+            _ if x > LARGEST => false,
+            Self::Positive => x > 0.0,
+            Self::NonNegative => x >= 0.0,
             Self::Probability => x > 0.0 && x < 1.0,
             Self::Count => x >= 1.0 && x.fract() == 0.0,
             Self::Words(_) => false,
@@ -154,7 +156,12 @@ impl Setting {
     }
 
     fn refuse(&self, value: &Value) -> Error {
-        Error::Invalid(format!("`{}` is `{value}`, and must be {}", self.key, self.allowed))
+        Error::Invalid(match value {
+            Value::Number(x) if *x > LARGEST => {
+                format!("`{}` is {x:e}, past the limit of {LARGEST:e}", self.key)
+            }
+            _ => format!("`{}` is `{value}`, and must be {}", self.key, self.allowed),
+        })
     }
 }
 

@@ -1,7 +1,12 @@
-//! The one loop that plays a policy on an instance.
+//! The one loop that plays a policy on an instance, and many runs of it in parallel.
 
 mod decision;
 mod play;
+mod simulator;
+mod summary;
 
 pub(crate) use decision::{chooses_ucb, rlb_chooses_ucb};
 pub use play::{Game, Outcome, Round};
+pub use simulator::Simulator;
+pub use summary::{CurvePoint, Performance, Regret, Simulation};
+pub(crate) use summary::{Runs, checkpoints};

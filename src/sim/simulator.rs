@@ -1,0 +1,204 @@
+//! Many runs of several policies, in parallel.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::summary::{CURVE_RUNS, Runs, checkpoints};
+use super::{Game, Simulation};
+use crate::bandit::{Instance, Params, Policy};
+use crate::numeric::Key;
+use crate::policy::PolicySpec;
+use crate::work::{self, Progress};
+use crate::{Error, Result, limits, store};
+
+/// Rounds between reports of progress, and about the least that is worth handing to a thread.
+const STRIDE: u64 = 1 << 14;
+
+/// Plays policies on an instance many times, and sums up their regret.
+///
+/// Run i of every policy meets the same noise. The result does not depend on the number of
+/// threads, and memory does not grow with the horizon.
+///
+/// ```
+/// use banditcheck::bandit::{Arms, Instance, Noise, Params};
+/// use banditcheck::{policy, sim::Simulator};
+/// let arms = Arms::new([[1.0, 0.0], [0.0, 1.0]])?;
+/// let instance = Instance::new(arms, vec![0.2, 0.5], Noise::Gaussian { sd: 0.1 })?;
+/// let simulation = Simulator::new(&instance, 1000)
+///     .runs(10)
+///     .settings(Params::new().with("lambda", 0.01))
+///     .run(&[policy::oful(), policy::uniform()])?;
+/// assert!(simulation.policies[0].regret.upper < simulation.policies[1].regret.lower);
+/// # Ok::<(), banditcheck::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Simulator<'a> {
+    instance: &'a Instance,
+    horizon: u64,
+    runs: u64,
+    seed: u64,
+    settings: Params,
+    trace: Option<PathBuf>,
+}
+
+/// A policy with its settings, and its idle copies. Those are kept since one may be a process.
+struct Entrant<'a> {
+    spec: &'a PolicySpec,
+    params: Params,
+    idle: Mutex<Vec<Box<dyn Policy>>>,
+}
+
+impl<'a> Simulator<'a> {
+    /// The number of runs, unless [`Self::runs`] gives another.
+    pub const DEFAULT_RUNS: u64 = 20;
+
+    /// Runs of `horizon` rounds each, with the seed 0 and default settings.
+    pub fn new(instance: &'a Instance, horizon: u64) -> Self {
+        let (runs, settings) = (Self::DEFAULT_RUNS, Params::new());
+        Self { instance, horizon, runs, seed: 0, settings, trace: None }
+    }
+
+    /// Sets the number of runs of each policy.
+    pub fn runs(self, runs: u64) -> Self {
+        Self { runs, ..self }
+    }
+
+    /// Sets the seed of the noise and of the policies' own randomness.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Gives each policy those of these settings that it takes. Some policy must take each one.
+    pub fn settings(self, settings: Params) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Also writes the first policy's first run to a file, as CSV with the columns
+    /// `round,arm,reward`. Rounds count from 1 and arms from 0.
+    pub fn trace(self, path: impl Into<PathBuf>) -> Self {
+        Self { trace: Some(path.into()), ..self }
+    }
+
+    /// Plays every run of every policy.
+    pub fn run(&self, policies: &[PolicySpec]) -> Result<Simulation> {
+        let Self { instance, horizon, runs, seed, .. } = *self;
+        limits::HORIZON.check(horizon)?;
+        limits::RUNS.check(runs)?;
+        if horizon == 0 || runs == 0 || policies.is_empty() {
+            return Err(Error::invalid("a simulation needs at least one round, run and policy"));
+        }
+        PolicySpec::refuse_unknown(policies, &self.settings)?;
+        let enter = |spec| {
+            let params = PolicySpec::settle(spec, &spec.select(&self.settings), instance);
+            Ok(Entrant {
+                spec,
+                params: params.map_err(|e| blame(spec, e))?,
+                idle: Mutex::default(),
+            })
+        };
+        let entrants = policies.iter().map(enter).collect::<Result<Vec<_>>>()?;
+        let checkpoints = checkpoints(horizon);
+        let played = self.play_all(&entrants, 0..runs, &checkpoints)?;
+        let summarise = |(entrant, runs): (Entrant<'_>, Runs)| {
+            runs.summarise(entrant.spec.id(), entrant.params, &checkpoints)
+        };
+        let policies = entrants.into_iter().zip(played).map(summarise).collect::<Result<_>>()?;
+        let (arms, dimension) = (instance.arms().count(), instance.arms().dimension());
+        Ok(Simulation { arms, dimension, horizon, runs, seed, policies })
+    }
+
+    /// These runs of each entrant.
+    fn play_all(
+        &self,
+        entrants: &[Entrant<'_>],
+        runs: Range<u64>,
+        checkpoints: &[u64],
+    ) -> Result<Vec<Runs>> {
+        let count = runs.end - runs.start;
+        let rounds = (count * self.horizon).saturating_mul(entrants.len() as u64);
+        let progress = Progress::start("simulating", rounds);
+        let batch = (STRIDE / self.horizon).min(count / 64).max(count.div_ceil(4096));
+        let batches = count.div_ceil(batch) as usize;
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let played = work::in_order(entrants.len() * batches, |unit| {
+            let entrant = &entrants[unit / batches];
+            let idle = entrant.idle.lock().ok().and_then(|mut idle| idle.pop());
+            let mut policy = idle.unwrap_or_else(|| entrant.spec.make());
+            let (first, mut played) =
+                (runs.start + (unit % batches) as u64 * batch, Runs::default());
+            // Only the earliest error is reported, so nothing after one needs to be played.
+            let wanted = |_: &u64| unit < first_failure.load(Ordering::Relaxed);
+            for run in (first..runs.end.min(first + batch)).take_while(wanted) {
+                let trace = self.trace.as_deref().filter(|_| unit == 0 && run == 0);
+                let course = Course { simulator: self, checkpoints, progress: &progress, run };
+                let outcome = course.play(policy.as_mut(), &entrant.params, trace, &mut played);
+                outcome.map_err(|error| {
+                    first_failure.fetch_min(unit, Ordering::Relaxed);
+                    blame(entrant.spec, error)
+                })?;
+            }
+            if let Ok(mut idle) = entrant.idle.lock() {
+                idle.push(policy);
+            }
+            Ok(played)
+        })?;
+        let mut played = played.into_iter();
+        Ok(entrants.iter().map(|_| played.by_ref().take(batches).collect()).collect())
+    }
+}
+
+/// One run, and what is noted along it.
+struct Course<'a> {
+    simulator: &'a Simulator<'a>,
+    checkpoints: &'a [u64],
+    progress: &'a Progress,
+    run: u64,
+}
+
+impl Course<'_> {
+    fn play(
+        &self,
+        policy: &mut dyn Policy,
+        params: &Params,
+        trace: Option<&Path>,
+        into: &mut Runs,
+    ) -> Result<()> {
+        let Simulator { instance, horizon, seed, .. } = *self.simulator;
+        let key = Key::new(seed).child("simulate").index(self.run);
+        let checkpoints = if self.run < CURVE_RUNS { self.checkpoints } else { &[] };
+        let mut curve = Vec::with_capacity(checkpoints.len());
+        let mut watch = |mut trace: Option<(&Path, &mut dyn Write)>| {
+            Game::new(instance, params, horizon).watch(policy, key, |round, _| {
+                if checkpoints.get(curve.len()) == Some(&round.number) {
+                    curve.push(round.regret);
+                }
+                if round.number.is_multiple_of(STRIDE) {
+                    self.progress.advance(STRIDE);
+                }
+                let Some((path, out)) = &mut trace else { return Ok(()) };
+                let header = if round.number == 1 { "round,arm,reward\n" } else { "" };
+                writeln!(out, "{header}{},{},{:?}", round.number, round.arm, round.reward)
+                    .map_err(|error| Error::in_file(path, error))
+            })
+        };
+        let outcome = match trace {
+            Some(path) => store::write_with(path, |out| watch(Some((path, out))))?,
+            None => watch(None)?,
+        };
+        self.progress.advance(horizon % STRIDE);
+        into.push(outcome.regret, curve, policy.chose_ucb());
+        Ok(())
+    }
+}
+
+/// Says which policy an error came from.
+fn blame(spec: &PolicySpec, mut error: Error) -> Error {
+    if let Error::Invalid(message) | Error::Numeric(message) | Error::Policy(message) = &mut error {
+        *message = format!("{}: {message}", spec.id());
+    }
+    error
+}
