@@ -1,0 +1,128 @@
+"""The policy's side of the protocol."""
+
+import copy
+import functools
+import json
+import math
+import operator
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TextIO
+
+PROTOCOL = 1
+DECLARATIONS = ("precision", "warm_up", "rewards", "forced")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Episode:
+    """All that a policy is told when an episode starts."""
+
+    arms: list[list[float]]
+    """Each arm's features. Empty where rounds bring a context instead."""
+    arm_count: int
+    dimension: int
+    """The length of an arm's features, or of a context."""
+    horizon: int
+    seed: int
+    params: dict[str, Any]
+
+
+def serve(policy: Any) -> None:
+    """Answer `banditcheck` on stdin and stdout until the input ends.
+
+    `policy` is a class or function that makes a policy from an `Episode`, or an object. An
+    object's `start(episode)` is called to reset it; one without `start` is copied afresh.
+
+    A policy has `choose()`, which returns an arm or `(arm, scores)`, and `observe(arm, reward)`.
+    It may have `observe_batch(arms, rewards)`. Where rounds bring a context, each method gets
+    it, or the list of them, as one more argument. The attributes `precision`, `warm_up`,
+    `rewards` and `forced` are sent as its declarations.
+
+    Whatever the policy prints goes to stderr.
+    """
+    requests, replies = claim_streams()
+    current: Any = None
+    for line in requests:
+        message = json.loads(line)
+        op = message["op"]
+        context = [message[key] for key in ("context", "contexts") if key in message]
+        if op == "start":
+            current = _started(policy, _episode(message))
+            _reply(replies, {"ok": True, **_declared(current)})
+        elif op == "choose":
+            _reply(replies, _choice(current.choose(*context)))
+        elif op == "observe":
+            current.observe(message["arm"], message["reward"], *context)
+        elif op == "observe_batch":
+            current.observe_batch(message["arms"], message["rewards"], *context)
+        else:
+            raise ValueError(f"unknown op {op!r}: upgrade the banditcheck Python package")
+
+
+@functools.cache
+def claim_streams() -> tuple[TextIO, TextIO]:
+    """Take stdin and stdout for the protocol, and send all other output to stderr.
+
+    This works on descriptors, so that C extensions and child processes are covered too. So are
+    earlier prints that still sit in Python's buffer.
+    """
+    requests = os.fdopen(os.dup(0), encoding="utf-8")
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout.flush()
+    sys.stdout = sys.stderr
+    return requests, replies
+
+
+def _episode(message: dict[str, Any]) -> Episode:
+    if message["protocol"] != PROTOCOL:
+        raise ValueError(f"protocol {message['protocol']}: upgrade the banditcheck Python package")
+    arms = message.get("arms", [])
+    return Episode(
+        arms=arms,
+        arm_count=len(arms) if arms else message["arm_count"],
+        dimension=len(arms[0]) if arms else message["dimension"],
+        horizon=message["horizon"],
+        seed=message["seed"],
+        params=message["params"],
+    )
+
+
+def _started(policy: Any, episode: Episode) -> Any:
+    if isinstance(policy, type) or not hasattr(policy, "choose"):
+        return policy(episode)
+    if hasattr(policy, "start"):
+        policy.start(episode)
+        return policy
+    return copy.deepcopy(policy)
+
+
+def _declared(policy: Any) -> dict[str, Any]:
+    declared: dict[str, Any] = {"batch": hasattr(policy, "observe_batch")}
+    for name, kind in zip(DECLARATIONS, (str, int, str, bool), strict=True):
+        # Policies often keep data under these names, such as `rewards` or a `precision` matrix.
+        if type(value := getattr(policy, name, None)) is kind:
+            declared[name] = value
+    return declared
+
+
+def _choice(choice: Any) -> dict[str, Any]:
+    arm, scores = choice if isinstance(choice, tuple) else (choice, None)
+    reply: dict[str, Any] = {"arm": operator.index(arm)}
+    if scores is not None:
+        reply["scores"] = _scores(scores)
+    return reply
+
+
+def _scores(scores: Iterable[Any]) -> list[float | str]:
+    """JSON has no infinity, so those go as "inf" and "-inf". A "nan" is refused by name."""
+    return [score if math.isfinite(score) else str(score) for score in map(float, scores)]
+
+
+def _reply(replies: TextIO, reply: dict[str, Any]) -> None:
+    replies.write(json.dumps(reply) + "\n")
+    replies.flush()

@@ -1,0 +1,112 @@
+//! One ridge model for each arm and a context each round, as most Python libraries have it (Li,
+//! Chu, Langford and Schapire 2010, Algorithm 1). Arm a scores `θ̂_a·x + α·z·√(xᵀV_a⁻¹x)`.
+//!
+//! LinUCB has z = 1. Thompson sampling draws a standard normal z for each arm, which has the law
+//! of scoring with a draw from `N(θ̂_a, α²V_a⁻¹)`. Where rounds bring no context, an arm's own
+//! features stand in for one.
+
+use crate::bandit::{Arms, Episode, Policy};
+use crate::numeric::{Key, Ridge, Stream};
+use crate::policy::PolicySpec;
+use crate::policy::misuse::{check_reward, not_started};
+use crate::policy::setting::{ALPHA, LAMBDA};
+use crate::{Error, Result, limits};
+
+/// `linucb-disjoint`: LinUCB with one model for each arm.
+pub fn linucb_disjoint() -> PolicySpec {
+    let summary = "LinUCB with one model for each arm and a context each round";
+    PolicySpec::new("linucb-disjoint", summary, || Disjoint { factor: |_| 1.0, state: None })
+        .with_settings([LAMBDA, ALPHA])
+}
+
+/// `lints-disjoint`: Thompson sampling with one model for each arm.
+pub fn lints_disjoint() -> PolicySpec {
+    let summary = "Thompson sampling with one model for each arm and a context each round";
+    PolicySpec::new("lints-disjoint", summary, || Disjoint { factor: Stream::normal, state: None })
+        .with_settings([LAMBDA, ALPHA])
+}
+
+const MODELS: limits::Limit = limits::Limit {
+    what: "arms × dimension² for a policy with a model for each arm",
+    ..limits::CELLS
+};
+
+struct Disjoint {
+    /// Gives z.
+    factor: fn(&mut Stream) -> f64,
+    state: Option<State>,
+}
+
+struct State {
+    arms: Arms,
+    alpha: f64,
+    models: Vec<Ridge>,
+    stream: Stream,
+    scores: Vec<f64>,
+}
+
+/// The context, or else the arm's features, if that suits the model.
+fn input<'a>(context: Option<&'a [f64]>, arm: &'a [f64], model: &Ridge) -> Result<&'a [f64]> {
+    let (x, expected) = (context.unwrap_or(arm), model.dimension());
+    if x.len() == expected && x.iter().all(|value| value.is_finite()) {
+        return Ok(x);
+    }
+    Err(Error::Invalid(format!("each round needs a context of {expected} finite numbers")))
+}
+
+impl Disjoint {
+    fn choose_given(&mut self, context: Option<&[f64]>) -> Result<usize> {
+        let State { arms, alpha, models, stream, scores } =
+            self.state.as_mut().ok_or_else(not_started)?;
+        scores.clear();
+        for (arm, model) in arms.iter().zip(&*models) {
+            let (mean, width) = model.predict(input(context, arm, model)?);
+            scores.push(mean + *alpha * (self.factor)(stream) * width);
+        }
+        super::best(scores)
+    }
+
+    fn observe_given(&mut self, context: Option<&[f64]>, arm: usize, reward: f64) -> Result<()> {
+        let State { arms, models, .. } = self.state.as_mut().ok_or_else(not_started)?;
+        check_reward(arm, models.len(), reward)?;
+        let x = input(context, arms.get(arm), &models[arm])?;
+        models[arm].add(x, reward)
+    }
+}
+
+impl Policy for Disjoint {
+    fn start(&mut self, episode: &Episode<'_>) -> Result<()> {
+        let Episode { arms, params, seed, context_dimension, .. } = *episode;
+        let dimension = context_dimension.unwrap_or(arms.dimension());
+        limits::DIMENSION.check(dimension as u64)?;
+        MODELS.check(arms.count() as u64 * (dimension * dimension) as u64)?;
+        self.state = Some(State {
+            arms: arms.clone(),
+            alpha: ALPHA.number_in(params)?,
+            models: vec![Ridge::new(dimension, LAMBDA.number_in(params)?); arms.count()],
+            stream: Key::new(seed).stream(),
+            scores: Vec::new(),
+        });
+        Ok(())
+    }
+
+    fn choose(&mut self) -> Result<usize> {
+        self.choose_given(None)
+    }
+
+    fn choose_in(&mut self, context: &[f64]) -> Result<usize> {
+        self.choose_given(Some(context))
+    }
+
+    fn observe(&mut self, arm: usize, reward: f64) -> Result<()> {
+        self.observe_given(None, arm, reward)
+    }
+
+    fn observe_in(&mut self, context: &[f64], arm: usize, reward: f64) -> Result<()> {
+        self.observe_given(Some(context), arm, reward)
+    }
+
+    fn scores(&mut self) -> Option<Vec<f64>> {
+        self.state.as_ref().map(|state| state.scores.clone()).filter(|scores| !scores.is_empty())
+    }
+}
