@@ -1,15 +1,166 @@
-//! `gate` and `attack`.
+//! `gate` and `attack`, and the replay of a gate's failure.
 
-use clap::Subcommand;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
 
 use super::context::{Context, Exit};
-use crate::Result;
+use super::instance_args::ReadingArgs;
+use super::policy_args::PolicyArgs;
+use crate::check::Effort;
+use crate::gate::{Failure, Gate, Outcome, Status};
+use crate::numeric::Key;
+use crate::scenario::Adversary;
+use crate::{Error, Result, store};
 
 #[derive(Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Test a policy against a reference or an earlier version, for CI
+    Gate(Box<GateArgs>),
+    /// Build the instance of Ghosh's Theorem 1 against a policy
+    Attack(AttackArgs),
+}
+
+#[derive(Args)]
+pub(super) struct GateArgs {
+    #[command(flatten)]
+    policy: PolicyArgs,
+    /// Test conformance to this reference policy
+    #[arg(long, value_name = "NAME")]
+    like: Option<String>,
+    /// Test for more regret than this saved baseline has
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record the policy's regrets as a baseline, if every check passes
+    #[arg(long, value_name = "FILE")]
+    save_baseline: Option<PathBuf>,
+    /// The relative slack on scores [default: 1e-6, or 1e-4 in single precision]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    tolerance: Option<f64>,
+    /// The share by which regret may grow
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true, default_value_t = Gate::MARGIN)]
+    margin: f64,
+    /// Let this check fail, and fail once it no longer does
+    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
+    expect_failure: Vec<String>,
+    /// How much work to do
+    #[arg(long, value_enum, ignore_case = true, default_value = "standard")]
+    effort: Effort,
+    /// Where failures are saved for `replay`
+    #[arg(long, value_name = "DIR", default_value = "banditcheck-failures")]
+    witness_dir: PathBuf,
+    /// Give each round a context, as --like does for the disjoint policies
+    #[arg(long)]
+    contexts: bool,
+    /// The rounds in each run [default: 200 for a new baseline, else 1000]
+    #[arg(long, value_name = "T")]
+    horizon: Option<u64>,
+    /// The runs on each instance [default: by the effort]
+    #[arg(long, value_name = "N")]
+    runs: Option<usize>,
+    /// Also measure regret on this instance
+    #[arg(long = "instance", value_name = "FILE")]
+    instances: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub(super) struct AttackArgs {
+    #[command(flatten)]
+    policy: PolicyArgs,
+    /// The rounds in each run
+    #[arg(long, value_name = "T")]
+    horizon: u64,
+    /// The number of arms [default: 1 + √T]
+    #[arg(long, value_name = "N")]
+    arms: Option<usize>,
+    /// The runs on each instance [default: 32]
+    #[arg(long, value_name = "N")]
+    runs: Option<usize>,
+    /// The standard deviation of the noise on rewards [default: 0.5]
+    #[arg(long, value_name = "SD", allow_negative_numbers = true)]
+    noise: Option<f64>,
+    /// Write the perturbed instance to this file, for `simulate`
+    #[arg(long, value_name = "FILE")]
+    save_instance: Option<PathBuf>,
+}
 
 impl Command {
-    pub fn run(self, _context: &Context) -> Result<Exit> {
-        match self {}
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        match self {
+            Self::Gate(arguments) => arguments.run(context),
+            Self::Attack(arguments) => arguments.run(context),
+        }
     }
+}
+
+impl GateArgs {
+    fn gate(&self, context: &Context) -> Result<Gate> {
+        let mut gate = Gate::new(self.policy.one(context)?)
+            .params(self.policy.params())
+            .margin(self.margin)
+            .witness_dir(&self.witness_dir)
+            .contexts(self.contexts)
+            .effort(self.effort)
+            .seed(context.options.seed);
+        if let Some(name) = &self.like {
+            gate = gate.like(context.catalog.policy(name)?.clone());
+        }
+        for path in &self.instances {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            gate = gate.instance(&name, self.reading.load(path, context)?);
+        }
+        gate = self.baseline.iter().fold(gate, Gate::baseline);
+        gate = self.save_baseline.iter().fold(gate, Gate::save_baseline);
+        gate = self.tolerance.into_iter().fold(gate, Gate::tolerance);
+        gate = self.horizon.into_iter().fold(gate, Gate::horizon);
+        gate = self.runs.into_iter().fold(gate, Gate::runs);
+        Ok(self.expect_failure.iter().fold(gate, |gate, check| gate.expect_failure(check.trim())))
+    }
+
+    fn run(&self, context: &Context) -> Result<Exit> {
+        let report = self.gate(context)?.run()?;
+        context.emit(&report)?;
+        for check in report.checks.iter().filter(|check| check.outcome == Status::Error) {
+            // The report may have gone to a file, and a CI log should still say what broke.
+            let _ = writeln!(std::io::stderr(), "error: {}", check.summary);
+        }
+        Ok(match report.outcome {
+            Outcome::Pass => Exit::AsExpected,
+            Outcome::Regression => Exit::Unexpected,
+            Outcome::Inconclusive => Exit::Undecided,
+            Outcome::Error => Exit::PolicyFailed,
+        })
+    }
+}
+
+impl AttackArgs {
+    fn run(&self, context: &Context) -> Result<Exit> {
+        let mut adversary = Adversary::new(self.horizon);
+        adversary = self.arms.into_iter().fold(adversary, Adversary::arms);
+        adversary = self.runs.into_iter().fold(adversary, Adversary::runs);
+        adversary = self.noise.into_iter().fold(adversary, Adversary::noise_sd);
+        let key = Key::new(context.options.seed).child("attack");
+        let attack = adversary.attack(&self.policy.one(context)?, &self.policy.params(), key)?;
+        self.save_instance.iter().try_for_each(|path| store::save(path, &attack.instance))?;
+        context.emit(&attack).map(|()| Exit::AsExpected)
+    }
+}
+
+/// Replays a saved failure of the gate, or gives `None` for any other file.
+pub(super) fn replay(path: &Path, policy: &PolicyArgs, context: &Context) -> Result<Option<Exit>> {
+    let Some(failure) = Failure::load(path)? else { return Ok(None) };
+    let policy = match (policy.is_empty(), failure.outside) {
+        (false, _) => policy.one(context)?,
+        (true, false) => context.catalog.policy(&failure.policy)?.clone(),
+        (true, true) => {
+            let advice = "an outside program failed, and no file can start one: give --policy-cmd";
+            return Err(Error::in_file(path, advice));
+        }
+    };
+    let replayed = failure.replay(&policy, context.catalog.policy(&failure.like)?)?;
+    context.emit(&replayed)?;
+    Ok(Some(if replayed.violated { Exit::Unexpected } else { Exit::AsExpected }))
 }

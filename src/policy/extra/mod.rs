@@ -8,9 +8,12 @@ mod program;
 pub use disjoint::{lints_disjoint, linucb_disjoint};
 pub use lints::lints;
 pub use phased_elimination::phased_elimination;
+pub(crate) use program::is_program;
 pub use program::program;
 
 use super::PolicySpec;
+use super::setting::{ALPHA, DELTA, LAMBDA, NOISE, NORM, RANGE, SCALE};
+use crate::bandit::{Instance, Params};
 use crate::numeric::vector;
 use crate::{Error, Result};
 
@@ -24,4 +27,12 @@ fn best(scores: &[f64]) -> Result<usize> {
         return Err(Error::Numeric("a score overflowed: rescale the instance".into()));
     }
     Ok(vector::argmax(scores.iter().copied()))
+}
+
+/// The given settings, with a default for each common one that they lack: what a policy that does
+/// not list its settings is sent.
+pub(crate) fn with_defaults(given: &Params, instance: Option<&Instance>) -> Params {
+    let common = [LAMBDA, NOISE, DELTA, NORM, ALPHA, RANGE, SCALE, super::commit::K];
+    let unset = common.iter().filter(|setting| given.get(setting.key()).is_none());
+    unset.fold(given.clone(), |all, setting| all.with(setting.key(), setting.default_on(instance)))
 }

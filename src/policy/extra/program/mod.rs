@@ -29,7 +29,7 @@ pub fn program(command: &str, timeout: Duration) -> Result<PolicySpec> {
         return Err(Error::invalid("the policy's command is empty"));
     }
     let pool = Arc::new(Pool { words, timeout, idle: Mutex::default(), failure: OnceLock::new() });
-    Ok(PolicySpec::new(command, "an outside program", move || Program {
+    Ok(PolicySpec::new(command, SUMMARY, move || Program {
         pool: Arc::clone(&pool),
         process: None,
         declared: Declared::default(),
@@ -37,6 +37,13 @@ pub fn program(command: &str, timeout: Duration) -> Result<PolicySpec> {
         round: 0,
         scores: None,
     }))
+}
+
+const SUMMARY: &str = "an outside program";
+
+/// Whether [`program`] made this policy.
+pub(crate) fn is_program(policy: &PolicySpec) -> bool {
+    policy.summary() == SUMMARY
 }
 
 struct Pool {

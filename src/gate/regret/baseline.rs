@@ -1,0 +1,167 @@
+//! A policy's regrets, stored with all that it takes to play the same runs again.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::problem::{Problem, each_run};
+use crate::bandit::{Instance, Params};
+use crate::check::Effort;
+use crate::gate::subject::Subject;
+use crate::gate::{Check, Gate, Report, Status, by_effort};
+use crate::numeric::Key;
+use crate::{Error, Result, limits, store};
+
+const HORIZON: u64 = 200;
+/// Growth is the regret at this many horizons, over the regret at one.
+const GROWTH_SPAN: u64 = 16;
+
+#[derive(Debug, Serialize, Deserialize)]
+enum Kind {
+    #[serde(rename = "gate-baseline")]
+    Baseline,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(in crate::gate) struct Baseline {
+    kind: Kind,
+    policy: String,
+    pub(super) seed: u64,
+    pub(super) horizon: u64,
+    pub(super) instances: Vec<Record>,
+    /// For each long run on the first instance, the factor by which its regret grew.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) growth: Vec<f64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Record {
+    #[serde(flatten)]
+    pub problem: Problem,
+    pub params: Params,
+    pub regrets: Vec<f64>,
+}
+
+/// `new / old`, where no regret in either is no change.
+pub(super) fn ratio(new: f64, old: f64) -> f64 {
+    if new == old { 1.0 } else { (new / old).min(f64::MAX) }
+}
+
+impl Baseline {
+    pub fn record(gate: &Gate, subject: &Subject, report: &mut Report) -> Result<Self> {
+        let mut baseline = Self {
+            kind: Kind::Baseline,
+            policy: gate.policy.id().to_owned(),
+            seed: gate.seed,
+            horizon: gate.horizon.unwrap_or(HORIZON),
+            instances: Vec::new(),
+            growth: Vec::new(),
+        };
+        let runs = gate.runs.unwrap_or(by_effort(gate.effort, [96, 256, 1024]));
+        for problem in Problem::all(gate, subject)? {
+            let (params, regrets) = baseline.measure(gate, &problem, runs, report)?;
+            baseline.instances.push(Record { problem, params, regrets });
+        }
+        if gate.effort == Effort::Deep {
+            baseline.growth = baseline.measure_growth(gate, runs.min(256))?;
+        }
+        Ok(baseline)
+    }
+
+    /// The policy's settings and regrets on a problem, with this baseline's luck.
+    pub(super) fn measure(
+        &self,
+        gate: &Gate,
+        problem: &Problem,
+        runs: usize,
+        report: &mut Report,
+    ) -> Result<(Params, Vec<f64>)> {
+        let params = gate.settle(Some(problem.instance()))?;
+        report.params.insert(problem.name.clone(), params.clone());
+        let key = Key::new(self.seed).child("regret").child(&problem.name);
+        let regrets = each_run(gate, &problem.name, runs, |policy, run| {
+            problem.play(policy, (&params, self.horizon), key.index(run), |_, _, _| {})
+        })?;
+        if !regrets.iter().all(|regret| regret.is_finite()) {
+            return Err(Error::Numeric(format!(
+                "regret overflows on `{}`: rescale it",
+                problem.name
+            )));
+        }
+        Ok((params, regrets))
+    }
+
+    pub(super) fn long_horizon(&self) -> u64 {
+        GROWTH_SPAN * self.horizon
+    }
+
+    pub(super) fn measure_growth(&self, gate: &Gate, runs: usize) -> Result<Vec<f64>> {
+        let (problem, key) = (&self.instances[0].problem, Key::new(self.seed).child("growth"));
+        let params = gate.settle(Some(problem.instance()))?;
+        each_run(gate, "growth", runs, |policy, run| {
+            let game = (&params, self.long_horizon());
+            let (early, late) = problem.regrets(policy, game, self.horizon, key.index(run))?;
+            Ok(ratio(late, early))
+        })
+    }
+
+    /// Writes the file, and says so as a check.
+    pub fn save(&self, path: &Path) -> Result<Check> {
+        let text = store::to_json(self)?;
+        limits::STORED_BYTES
+            .check(text.len() as u64)
+            .map_err(|error| Error::in_file(path, error))?;
+        store::write_text(path, &text)?;
+        let (runs, count) = (self.instances[0].regrets.len(), self.instances.len());
+        let (horizon, path) = (self.horizon, path.display());
+        let summary = format!("{runs} runs of {horizon} rounds on {count} instances, in {path}");
+        Ok(Check::new("save-baseline", Status::Pass, summary))
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let baseline: Self = store::load(path)?;
+        baseline.check().map_err(|error| Error::in_file(path, error))?;
+        Ok(baseline)
+    }
+
+    fn check(&self) -> Result<()> {
+        limits::HORIZON.check(self.horizon)?;
+        if self.horizon == 0 || self.instances.is_empty() {
+            return Err(Error::invalid("a baseline needs an instance and a round"));
+        }
+        for Record { problem, regrets, .. } in &self.instances {
+            problem.check()?;
+            if regrets.len() < super::FEWEST_RUNS
+                || regrets.iter().chain(&self.growth).any(|&x| x < 0.0)
+            {
+                let (name, fewest) = (&problem.name, super::FEWEST_RUNS);
+                return Err(Error::Invalid(format!(
+                    "`{name}` needs {fewest} regrets, none below 0"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn has_contexts(&self) -> bool {
+        self.instances[0].problem.has_contexts()
+    }
+
+    pub fn holds(&self, instance: &Instance) -> bool {
+        self.instances.iter().any(|record| record.problem.instance() == instance)
+    }
+
+    pub fn check_ids(&self) -> Vec<String> {
+        self.instances
+            .iter()
+            .map(Record::check_id)
+            .chain(["tail".into(), "growth".into()])
+            .collect()
+    }
+}
+
+impl Record {
+    pub fn check_id(&self) -> String {
+        format!("regret.{}", self.problem.name)
+    }
+}

@@ -1,0 +1,43 @@
+//! What Theorem 1's adversary did to a policy.
+
+use crate::report::View;
+use crate::report::page::{Cell, Page, number};
+use crate::scenario::Attack;
+
+impl View for Attack {
+    fn page(&self) -> Page {
+        let Self { horizon, runs, raised_arm, .. } = self;
+        let mut page = Page::new(format!("Attack on {}", self.policy));
+        page.paragraph(format!(
+            "The linear instance has {} arms: one with the mean 0.5, and the rest with 0. The policy \
+             pulled arm {raised_arm} least, so the perturbed instance raises its mean to 1 (Ghosh, \
+             Chowdhury and Gopalan 2017, Theorem 1).",
+            self.instance.arms().count()
+        ));
+        page.fields([
+            ("Settings", self.params.to_string()),
+            ("Runs", format!("{runs} of {horizon} rounds on each instance")),
+        ]);
+        let rows = [("linear", self.linear_regret), ("perturbed", self.perturbed_regret)];
+        page.table(
+            &["Instance", "Mean regret", "Per round"],
+            rows.map(|(name, regret)| {
+                vec![
+                    Cell::plain(name),
+                    Cell::number(regret),
+                    Cell::number(regret / *horizon as f64),
+                ]
+            }),
+        );
+        page.paragraph(if self.lower_bound > 0.0 {
+            format!(
+                "Any policy that expects so little regret on the linear instance must expect at \
+                 least {} on the perturbed one.",
+                number(self.lower_bound)
+            )
+        } else {
+            "The theorem's bound is vacuous at so much regret on the linear instance.".to_owned()
+        });
+        page
+    }
+}
