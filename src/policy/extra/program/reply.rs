@@ -130,7 +130,7 @@ mod tests {
         let key = prop::sample::select(vec!["arm", "scores", "warm_up", "rewards", "ok", "batch"]);
         let value = prop_oneof![
             any::<f64>().prop_map(|number| format!("{number:e}")),
-            (-2..5).prop_map(|number| number.to_string()),
+            (-2..5_i32).prop_map(|number| number.to_string()),
             r#"\[((1|"inf"|"nan"|null|1e999|\[\]),){0,3}0\]"#,
             any::<String>().prop_map(|text| Value::from(text).to_string()),
             (0..400_usize).prop_map(|depth| "[".repeat(depth)),

@@ -1,0 +1,9 @@
+//! The gate, its references, and outside programs.
+
+#[cfg(all(feature = "cli", unix))]
+mod command;
+mod conformance;
+mod mutant;
+mod references;
+mod regret;
+mod single;
