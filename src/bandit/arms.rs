@@ -1,16 +1,17 @@
 //! The feature vectors of a finite set of arms.
 
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::numeric::kernel::Tiles;
 use crate::numeric::{Span, vector};
 use crate::{Error, Result, limits};
 
 /// At least one arm, each a finite vector of the same positive dimension. Cloning is cheap.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Vec<Vec<f64>>")]
+#[derive(Clone, Debug)]
 pub struct Arms {
     by_row: Arc<Vec<f64>>,
     count: usize,
@@ -45,6 +46,7 @@ impl Arms {
                 let message = format!("arm {arm} has {found} features, and arm 0 has {expected}");
                 return Err(Error::Invalid(message));
             }
+            limits::CELLS.check((by_row.len() + row.len()) as u64)?;
             by_row.extend_from_slice(row);
         }
         Self::from_flat(by_row, dimension.unwrap_or(1))
@@ -147,5 +149,29 @@ impl TryFrom<Vec<Vec<f64>>> for Arms {
 impl Serialize for Arms {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
+    }
+}
+
+/// Reads row by row, since a list of lists would double the memory of a large instance.
+impl<'de> Deserialize<'de> for Arms {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Rows)
+    }
+}
+
+struct Rows;
+
+impl<'de> Visitor<'de> for Rows {
+    type Value = Arms;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a list of arms, each a list of numbers")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<Arms, A::Error> {
+        let mut fault = None;
+        let next = || rows.next_element::<Vec<f64>>().map_err(|error| fault = Some(error)).ok()?;
+        let arms = Arms::new(std::iter::from_fn(next));
+        fault.map_or_else(|| arms.map_err(de::Error::custom), Err)
     }
 }

@@ -1,8 +1,10 @@
-//! Arithmetic that knows nothing of bandits: keyed random streams, exact rationals, ridge states.
+//! Arithmetic that knows nothing of bandits: keyed random streams, exact rationals, ridge
+//! regression and the kernel that makes it fast.
 
 pub(crate) mod exact;
 pub(crate) mod kernel;
 mod normal;
+#[cfg(test)]
 mod plain_ridge;
 mod random;
 mod ridge;
@@ -12,7 +14,6 @@ pub(crate) mod vector;
 
 pub use exact::Exact;
 pub use kernel::InstructionSet;
-pub(crate) use plain_ridge::PlainRidge;
 pub use random::{Key, Stream};
 pub(crate) use ridge::{Ridge, Volume};
 pub(crate) use span::Span;

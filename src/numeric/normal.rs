@@ -81,3 +81,36 @@ impl Stream {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+    use super::*;
+    use crate::numeric::Key;
+
+    #[test]
+    fn the_top_layer_closes_at_the_peak() {
+        let top = EDGES[LAYERS - 1];
+        assert!((top * (1.0 - density(top)) / AREA - 1.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn chi_squared_draws_follow_their_law() {
+        const DRAWS: usize = 50_000;
+        // Dvoretzky, Kiefer and Wolfowitz: the right law strays further once in 1e9.
+        let reach = (libm::log(2e9) / (2.0 * DRAWS as f64)).sqrt();
+        for freedom in [1, 2, 3, 49] {
+            let (law, mut stream) =
+                (ChiSquared::new(freedom as f64).unwrap(), Key::new(freedom).stream());
+            let mut draws: Vec<_> = (0..DRAWS).map(|_| stream.chi_squared(freedom)).collect();
+            draws.sort_by(f64::total_cmp);
+            for (at, &draw) in draws.iter().enumerate().step_by(100) {
+                assert!(
+                    (law.cdf(draw) - at as f64 / DRAWS as f64).abs() < reach,
+                    "{freedom}: {draw}"
+                );
+            }
+        }
+    }
+}

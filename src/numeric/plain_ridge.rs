@@ -2,7 +2,7 @@
 //!
 //! It forms `V`, so its rounding grows as `Σ‖x‖²/λ`. Use [`super::Ridge`] where λ may be tiny.
 
-use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
+use nalgebra::{DMatrix, DVector, DVectorView};
 
 use crate::{Error, Result};
 
@@ -16,9 +16,10 @@ pub struct PlainRidge {
 
 /// A [`PlainRidge`], solved afresh.
 pub struct PlainFit {
-    lambda: f64,
-    factor: Cholesky<f64, Dyn>,
+    inverse: DMatrix<f64>,
     estimate: DVector<f64>,
+    /// `log(det V / det λI)`.
+    pub log_det_ratio: f64,
 }
 
 impl PlainRidge {
@@ -36,19 +37,21 @@ impl PlainRidge {
     pub fn fit(&self) -> Result<PlainFit> {
         let singular = || Error::Numeric(format!("rounding has lost λ = {:e}", self.lambda));
         let factor = self.gram.clone().cholesky().ok_or_else(singular)?;
-        Ok(PlainFit { lambda: self.lambda, estimate: factor.solve(&self.moment), factor })
+        let log_det_ratio =
+            libm::log(factor.determinant()) - self.gram.nrows() as f64 * libm::log(self.lambda);
+        Ok(PlainFit {
+            inverse: factor.inverse(),
+            estimate: factor.solve(&self.moment),
+            log_det_ratio,
+        })
     }
 }
 
 impl PlainFit {
     /// `θ̂·x` and `‖x‖_* = √(xᵀV⁻¹x)`.
     pub fn predict(&self, x: &[f64]) -> (f64, f64) {
-        let x = DVector::from_column_slice(x);
-        (self.estimate.dot(&x), x.dot(&self.factor.solve(&x)).sqrt())
-    }
-
-    /// `log(det V / det λI)`.
-    pub fn log_det_ratio(&self) -> f64 {
-        self.factor.l_dirty().diagonal().iter().map(|l| libm::log(l * l / self.lambda)).sum()
+        let x = DVectorView::from(x);
+        let terms = self.inverse.column_iter().zip(&x).map(|(column, at)| at * column.dot(&x));
+        (self.estimate.dot(&x), terms.sum::<f64>().sqrt())
     }
 }

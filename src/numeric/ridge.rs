@@ -198,3 +198,69 @@ impl Ridge {
         draw
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::Key;
+    use crate::numeric::exact::{self, Gram};
+
+    fn assert_close(actual: f64, expected: f64, tolerance: f64) {
+        assert!((actual - expected).abs() <= tolerance * expected.abs(), "{actual} for {expected}");
+    }
+
+    #[test]
+    fn unscaled_dependent_features_at_tiny_lambda_match_exact_rationals() {
+        // The last feature is the sum of the others, and the first pull nearly misses the first.
+        let arms =
+            [[2f64.powi(-20), 3.0, 3.0 + 2f64.powi(-20)], [273.0, -10.0, 263.0], [0.5, 0.25, 0.75]];
+        let (mut ridge, mut gram) = (Ridge::new(3, 1e-10), Gram::new(3, 1e-10));
+        let (mut moment, mut stream) = (exact::vector(&[0.0; 3]), Key::new(1).stream());
+        for round in 0..30 {
+            let (x, reward) = (arms[round / 10], stream.normal());
+            ridge.add(&x, reward).unwrap();
+            gram.add(&exact::vector(&x));
+            moment.iter_mut().zip(x).for_each(|(m, x)| *m += exact::of(x) * exact::of(reward));
+            let estimate = gram.solve(&moment);
+            for x in arms {
+                let (mean, width) = ridge.predict(&x);
+                let x = exact::vector(&x);
+                assert_close(width * width, exact::rounded(&gram.squared_width(&x)), 1e-10);
+                assert!((mean - exact::rounded(&exact::dot(&estimate, &x))).abs() < 1e-7 * width);
+            }
+            let theta = [0.5, -2.0, 1.0];
+            let off: Vec<_> =
+                exact::vector(&theta).iter().zip(&estimate).map(|(t, e)| t - e).collect();
+            assert_close(
+                ridge.distance(&theta),
+                exact::rounded(&gram.squared_length(&off)).sqrt(),
+                1e-7,
+            );
+            assert_close(
+                ridge.log_det_ratio(),
+                libm::log(exact::rounded(&gram.determinant()) * 1e30),
+                1e-10,
+            );
+        }
+    }
+
+    #[test]
+    fn correlated_draws_have_the_inverse_as_their_covariance() {
+        let mut ridge = Ridge::new(2, 0.5);
+        ridge.add_repeated(&[1.0, 2.0], 3.0, 0.7).unwrap();
+        let x = [0.3, -1.0];
+        let along =
+            [[1.0, 0.0], [0.0, 1.0]].map(|z| crate::numeric::vector::dot(&ridge.correlate(&z), &x));
+        assert_close(crate::numeric::vector::norm(&along), ridge.width(&x), 1e-14);
+    }
+
+    #[test]
+    fn a_determinant_too_large_for_a_float_still_has_its_logarithm() {
+        let mut ridge = Ridge::new(40, 1e-12);
+        for at in 0..40 {
+            let x: Vec<_> = (0..40).map(|other| f64::from(other == at)).collect();
+            ridge.add(&x, 0.0).unwrap();
+        }
+        assert_close(ridge.log_det_ratio(), 40.0 * libm::log(1e12), 1e-12);
+    }
+}

@@ -70,3 +70,23 @@ impl Span {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rank(vectors: &[[f64; 3]]) -> usize {
+        let vectors = vectors.iter().map(|vector| &vector[..]);
+        let mut span = Span::empty(3, vectors.clone());
+        span.extend_all(vectors);
+        span.rank()
+    }
+
+    #[test]
+    fn rank_ignores_units_and_rounding() {
+        assert_eq!(rank(&[[0.0; 3]]), 0);
+        assert_eq!(rank(&[[1e12, 0.0, 0.0], [1e12, 1e-12, 0.0]]), 2);
+        let plane = |a: f64, b: f64| [a, b, 0.1 * a + 0.7 * b];
+        assert_eq!(rank(&[plane(1.0, 1.0), plane(1.0, 1.0 + 1e-8), plane(-1.0, 0.3)]), 2);
+    }
+}

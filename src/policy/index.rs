@@ -22,7 +22,9 @@ pub(crate) struct IndexPolicy {
     scale: f64,
     share: f64,
     rounds: u64,
-    tallies: Vec<Tally>,
+    /// Each arm's pulls and the sum of its rewards. A running mean would depend on their order in
+    /// its last bit, and so break the ties that rewards of 0 and 1 make.
+    totals: Vec<(f64, f64)>,
     /// Each arm's score, as a line in the level.
     lines: Tournament,
 }
@@ -34,7 +36,7 @@ impl IndexPolicy {
             scale: 0.0,
             share: 0.0,
             rounds: 0,
-            tallies: Vec::new(),
+            totals: Vec::new(),
             lines: Tournament::default(),
         }
     }
@@ -42,8 +44,9 @@ impl IndexPolicy {
     /// Takes over rewards that were seen before the episode's first round.
     pub fn resume(&mut self, tallies: &[Tally]) {
         self.rounds = tallies.iter().map(|tally| tally.count).sum();
-        self.tallies.copy_from_slice(tallies);
-        (0..tallies.len()).filter(|&arm| tallies[arm].count > 0).for_each(|arm| self.rescore(arm));
+        for (arm, tally) in tallies.iter().enumerate().filter(|(_, tally)| tally.count > 0) {
+            self.add(arm, tally.count as f64, tally.count as f64 * tally.mean);
+        }
     }
 
     fn level(&self) -> f64 {
@@ -51,9 +54,10 @@ impl IndexPolicy {
     }
 
     #[inline]
-    fn rescore(&mut self, arm: usize) {
-        let Tally { count, mean, .. } = self.tallies[arm];
-        self.lines.set(arm, mean, (self.bonus.width)(count as f64, self.share));
+    fn add(&mut self, arm: usize, count: f64, rewards: f64) {
+        let (pulls, sum) = &mut self.totals[arm];
+        (*pulls, *sum) = (*pulls + count, *sum + rewards);
+        self.lines.set(arm, *sum / *pulls, (self.bonus.width)(*pulls, self.share));
     }
 }
 
@@ -62,28 +66,27 @@ impl Policy for IndexPolicy {
         self.scale = SCALE.number_in(episode.params)?;
         self.share = episode.horizon as f64 / episode.arms.count() as f64;
         self.rounds = 0;
-        self.tallies = vec![Tally::default(); episode.arms.count()];
+        self.totals = vec![(0.0, 0.0); episode.arms.count()];
         self.lines = Tournament::new(episode.arms.count());
         Ok(())
     }
 
     fn choose(&mut self) -> Result<usize> {
-        if self.tallies.is_empty() {
+        if self.totals.is_empty() {
             return Err(not_started());
         }
         Ok(self.lines.highest(self.level()))
     }
 
     fn observe(&mut self, arm: usize, reward: f64) -> Result<()> {
-        check_reward(arm, self.tallies.len(), reward)?;
-        self.tallies[arm].add(reward);
+        check_reward(arm, self.totals.len(), reward)?;
         self.rounds += 1;
-        self.rescore(arm);
+        self.add(arm, 1.0, reward);
         Ok(())
     }
 
     fn scores(&mut self) -> Option<Vec<f64>> {
         let level = self.level();
-        Some((0..self.tallies.len()).map(|arm| self.lines.height(arm, level)).collect())
+        Some((0..self.totals.len()).map(|arm| self.lines.height(arm, level)).collect())
     }
 }

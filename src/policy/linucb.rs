@@ -60,7 +60,7 @@ impl Rule for LinUcb {
             return self.noise;
         }
         let t = rounds as f64;
-        let spread = self.dimension * libm::log1p(t * self.growth);
+        let spread = self.dimension * libm::log(1.0 + t * self.growth);
         let union = 2.0 * libm::log(PI * PI * t * t / (3.0 * self.delta));
         self.noise * (8.0 * (1.0 + spread + union)).sqrt()
     }

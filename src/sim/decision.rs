@@ -38,3 +38,53 @@ pub(crate) fn chooses_ucb<T: LinearityTest>(
     let rewards: Vec<_> = probes.iter().map(draw).collect();
     Ok(!probes.is_empty() && test.rejects(instance.arms(), &probes, &rewards)?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bandit::Arms;
+    use crate::sim::Game;
+    use crate::stats::{DECISION_ERROR, binomial_interval};
+
+    const RUNS: u64 = 10_000;
+
+    /// The direct and the played decision of each run, where both are in real doubt.
+    fn decisions(noise: Noise) -> Vec<(bool, bool)> {
+        let arms = Arms::new([[1.0], [2.0], [1.5]]).unwrap();
+        let instance = Instance::new(arms, vec![0.5, 0.4, 0.6], noise).unwrap();
+        let params = Params::new().with("k", 6.0).with("noise", 0.1).with("lambda", 1e-3);
+        let params = params.with("delta_sample", 0.5).with("widen", "no").with("probes", "random");
+        let mut policy = crate::policy::rlb().make();
+        let both = |run| {
+            let key = Key::new(3).index(run);
+            Game::new(&instance, &params, 12).play(policy.as_mut(), key).unwrap();
+            (rlb_chooses_ucb(&instance, &params, key).unwrap(), policy.chose_ucb().unwrap())
+        };
+        (0..RUNS).map(both).collect()
+    }
+
+    #[test]
+    fn drawing_sample_means_gives_the_rate_of_pulling() {
+        let (direct, played): (Vec<_>, Vec<_>) =
+            decisions(Noise::Gaussian { sd: 0.5 }).into_iter().unzip();
+        let [direct, played] = [direct, played].map(|decisions| {
+            binomial_interval(
+                decisions.iter().filter(|&&ucb| ucb).count() as u64,
+                RUNS,
+                DECISION_ERROR,
+            )
+        });
+        assert!(played.lower > 0.1 && played.upper < 0.6, "{played:?}");
+        assert!(
+            direct.lower < played.upper && played.lower < direct.upper,
+            "{direct:?}, {played:?}"
+        );
+    }
+
+    #[test]
+    fn under_other_noise_the_decision_is_that_of_the_played_run() {
+        let decisions = decisions(Noise::Bernoulli);
+        assert!(decisions.contains(&(true, true)) && decisions.contains(&(false, false)));
+        assert!(decisions.iter().all(|(direct, played)| direct == played));
+    }
+}

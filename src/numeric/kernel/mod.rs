@@ -14,6 +14,8 @@ mod history;
 mod selection;
 mod simd;
 mod streak;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod whiten;
 
@@ -61,6 +63,7 @@ struct Epoch {
     /// The growth of the trace of V.
     gain: f64,
     switches: u32,
+    /// The cost of the rounds so far, in processor cycles roughly, and the most that it may be.
     work: u64,
     allowance: u64,
     window: Window,
@@ -145,7 +148,7 @@ impl Kernel {
         let radius = radius_at(rounds, epoch.volume.times(growth));
         let reach = radius + active.drift();
         let (standings, ceiling) = (active.standings(self.set, radius), epoch.ceiling.at(reach));
-        epoch.work += 20 * active.tiles() as u64;
+        epoch.work += 36 * active.tiles() as u64;
         if !(standings.score > ceiling && epoch.work < epoch.allowance) {
             self.selection.review(&self.tiles, epoch.work, reach);
             return None;
@@ -225,7 +228,7 @@ impl Kernel {
         if active.slot != Some(slot) {
             epoch.growth *= active.streak.growth();
             epoch.switches += 1;
-            epoch.work += (active.tiles() * (self.tiles.dimension + 4)) as u64;
+            epoch.work += (active.tiles() * (self.tiles.dimension + 4) * 3 / 2) as u64;
             epoch.lead = None;
             if epoch.switches > MOST_SWITCHES || epoch.growth > LARGEST {
                 return None;
