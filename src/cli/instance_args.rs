@@ -1,22 +1,76 @@
 //! The arguments that name an instance and say how to read it.
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::context::Context;
+use super::context::{Context, warn};
+use crate::Result;
 use crate::bandit::Instance;
-use crate::{Result, store};
+use crate::data::{self, DEFAULT_NOISE, Options};
 
 #[derive(Args)]
 pub(super) struct InstanceArgs {
     /// A JSON, CSV, TSV or SVMlight file
     #[arg(value_name = "INSTANCE")]
     pub path: PathBuf,
+    #[command(flatten)]
+    reading: ReadingArgs,
 }
 
 impl InstanceArgs {
-    pub fn load(&self, _context: &Context) -> Result<Instance> {
-        store::load(&self.path)
+    pub fn load(&self, context: &Context) -> Result<Instance> {
+        self.reading.load(&self.path, context)
+    }
+}
+
+const HEADING: &str = "Reading the file";
+
+// How to read a file, for any command that takes one.
+#[derive(Args)]
+pub(super) struct ReadingArgs {
+    /// The column of a table that holds the means [default: mean]
+    #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
+    target: Option<String>,
+    /// A column of a table that is not a feature; repeat it, or list several with commas
+    #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
+    ignore: Vec<String>,
+    /// The standard deviation of Gaussian noise on rewards [default: the file's, else 0.1]
+    #[arg(long, value_name = "SD", allow_negative_numbers = true, help_heading = HEADING)]
+    noise: Option<f64>,
+    /// Keep this many rows, drawn at random
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    rows: Option<usize>,
+    /// Keep this many feature columns, drawn at random
+    #[arg(long, value_name = "D", help_heading = HEADING)]
+    columns: Option<usize>,
+    /// Group the rows into this many arms by k-means; rewards are drawn from their labels
+    #[arg(long, value_name = "K", help_heading = HEADING)]
+    clusters: Option<usize>,
+}
+
+impl ReadingArgs {
+    pub fn options(&self, context: &Context) -> Options {
+        let mut options = Options::new().seed(context.options.seed);
+        options = self.target.iter().fold(options, |options, name| options.target(name));
+        options = self.ignore.iter().fold(options, |options, name| options.ignore(name));
+        options = self.noise.into_iter().fold(options, Options::noise);
+        options = self.rows.into_iter().fold(options, Options::rows);
+        options = self.columns.into_iter().fold(options, Options::columns);
+        self.clusters.into_iter().fold(options, Options::clusters)
+    }
+
+    /// Reads the file, and tells the user what was assumed.
+    pub fn load(&self, path: &Path, context: &Context) -> Result<Instance> {
+        let reading = data::read(path, &self.options(context))?;
+        reading.warnings.iter().for_each(|warning| warn(warning));
+        if reading.noise_is_default {
+            let _ = writeln!(
+                std::io::stderr(),
+                "note: the file gives no noise, so it is Gaussian with sd {DEFAULT_NOISE}; --noise sets it"
+            );
+        }
+        Ok(reading.instance)
     }
 }

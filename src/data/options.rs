@@ -1,0 +1,94 @@
+//! How to turn a file's rows into arms.
+
+use crate::numeric::Key;
+use crate::{Error, Result, limits};
+
+/// How to read a file. By default every row is an arm and every column a feature.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(super) target: Option<String>,
+    pub(super) ignore: Vec<String>,
+    pub(crate) noise: Option<f64>,
+    pub(crate) rows: Option<usize>,
+    pub(crate) columns: Option<usize>,
+    pub(crate) clusters: Option<usize>,
+    seed: u64,
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes a table's means from this column, in place of `mean`.
+    #[must_use]
+    pub fn target(mut self, column: &str) -> Self {
+        self.target = Some(column.to_owned());
+        self
+    }
+
+    /// Leaves one more column of a table out.
+    #[must_use]
+    pub fn ignore(mut self, column: &str) -> Self {
+        self.ignore.push(column.to_owned());
+        self
+    }
+
+    /// Gives the rewards Gaussian noise with this standard deviation, whatever the file says.
+    #[must_use]
+    pub fn noise(mut self, sd: f64) -> Self {
+        self.noise = Some(sd);
+        self
+    }
+
+    /// Keeps at most this many rows, drawn at random.
+    #[must_use]
+    pub fn rows(mut self, count: usize) -> Self {
+        self.rows = Some(count);
+        self
+    }
+
+    /// Keeps at most this many columns, drawn at random from those that are not all zero.
+    #[must_use]
+    pub fn columns(mut self, count: usize) -> Self {
+        self.columns = Some(count);
+        self
+    }
+
+    /// Groups the rows into this many arms by k-means. An arm's features are its centroid, and
+    /// its rewards are drawn from its rows' labels.
+    #[must_use]
+    pub fn clusters(mut self, count: usize) -> Self {
+        self.clusters = Some(count);
+        self
+    }
+
+    /// Seeds the sampling and the clustering.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        Key::new(self.seed).child("data")
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if let Some(sd) = self.noise.filter(|sd| !(sd.is_finite() && *sd >= 0.0)) {
+            return Err(Error::Invalid(format!("--noise is {sd}, and must be 0 or more")));
+        }
+        for (flag, count, limit) in [
+            ("--rows", self.rows, limits::ARMS),
+            ("--columns", self.columns, limits::DIMENSION),
+            ("--clusters", self.clusters, limits::ARMS),
+        ] {
+            if count == Some(0) {
+                return Err(Error::Invalid(format!("{flag} must be at least 1")));
+            }
+            limit.check(count.unwrap_or(0) as u64)?;
+        }
+        Ok(())
+    }
+}
