@@ -1,13 +1,102 @@
-//! A page as one offline HTML file.
+//! A page as one offline HTML file, with each plot also saved as SVG and CSV.
+
+mod body;
+mod scale;
+mod svg;
 
 use std::path::Path;
 
+use askama::Template;
+
 use super::Page;
-use crate::{Error, Result};
+use super::page::Plot;
+use crate::{Error, Result, store};
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Shell<'a> {
+    title: &'a str,
+    body: &'a str,
+    version: &'a str,
+}
 
 impl Page {
-    /// Writes the page to `index.html` in the folder.
-    pub fn write_report(&self, _folder: &Path) -> Result<()> {
-        Err(Error::invalid("this build cannot write reports"))
+    /// Writes the page to `index.html` in the folder, which needs no other file, script or
+    /// network. Beside it goes each plot, as SVG and as CSV.
+    pub fn write_report(&self, folder: &Path) -> Result<()> {
+        let body = body::Body::of(self);
+        for (name, plot) in &body.plots {
+            store::write_text(&folder.join(format!("{name}.svg")), &svg::draw(plot))?;
+            let path = folder.join(format!("{name}.csv"));
+            store::write_with(&path, |out| {
+                write_numbers(plot, out).map_err(|error| Error::in_file(&path, error))
+            })?;
+        }
+        let version = env!("CARGO_PKG_VERSION");
+        let shell = Shell { title: &self.title, body: &body.html, version };
+        store::write_text(&folder.join("index.html"), &shell.render().map_err(Error::invalid)?)
+    }
+}
+
+/// Text that stays text in HTML and in XML, which forbids most control codes.
+fn escaped(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() && c != '\n', " ");
+    let Ok(safe) = askama::filters::escape(text, askama::filters::Html);
+    safe.to_string()
+}
+
+fn write_numbers(plot: &Plot, out: &mut dyn std::io::Write) -> csv::Result<()> {
+    // A spreadsheet would run text that starts like a formula.
+    let inert = |text: &str| {
+        let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        format!("{guard}{text}")
+    };
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record([
+        "series",
+        &inert(&plot.x.label),
+        &inert(&plot.y.label),
+        "lower",
+        "upper",
+    ])?;
+    for series in &plot.series {
+        for (at, (x, y)) in series.points.iter().enumerate() {
+            let (lower, upper) = series.band.get(at).copied().unzip();
+            table.serialize((inert(&series.label), x, y, lower, upper))?;
+        }
+    }
+    Ok(table.flush()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::page::{Axis, Block, Cell, Series, Style};
+
+    #[test]
+    fn users_text_stays_text_and_names_no_path() {
+        let hostile = "=<script>alert(1)</script>";
+        let points = vec![(1.0, 2.0), (10.0, 0.0)];
+        let series = vec![Series { label: hostile.into(), points, ..Series::default() }];
+        let (x, y) = (Axis::linear(hostile), Axis::log("y"));
+        let plot = Block::Plot(Plot { name: "../up".into(), title: hostile.into(), x, y, series });
+        let mut page = Page::new(hostile);
+        page.paragraph(hostile).fields([(hostile, hostile.to_owned())]);
+        page.table(&[hostile], [vec![Cell::styled(hostile, Style::Link)]]);
+        page.push(Block::Verbatim(hostile.into())).push(plot.clone()).push(plot);
+        for tex in [r"\text{<script>}", r"\sqrt{T}", r"\unknown<script>"] {
+            page.push(Block::Formula { plain: hostile.into(), tex: tex.into() });
+        }
+        page.push(Block::Appendix(Page::new(hostile)));
+        let folder = tempfile::tempdir().unwrap();
+        page.write_report(folder.path()).unwrap();
+        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+        let html = read("index.html");
+        assert!(!html.contains("<script") && !read("up-2.svg").contains("<script"));
+        assert!(html.contains("<msqrt>"));
+        for attribute in ["href=\"#", "id=\""] {
+            assert!(html.contains(&format!("{attribute}script-alert-1-script\"")));
+        }
+        assert_eq!(read("up.csv").lines().nth(1), Some(&*format!("'{hostile},1.0,2.0,,")));
     }
 }
