@@ -3,7 +3,7 @@
 pub(crate) mod commit;
 pub mod extra;
 mod index;
-mod lack_of_fit;
+pub(crate) mod lack_of_fit;
 mod linucb;
 mod linucb_alpha;
 mod linucb_w;
@@ -20,6 +20,7 @@ pub(crate) mod tally;
 mod ucb1;
 mod uniform;
 
+pub use lack_of_fit::rlb_lack_of_fit;
 pub use linucb::linucb;
 pub use linucb_alpha::linucb_alpha;
 pub use linucb_w::linucb_w;
@@ -43,6 +44,7 @@ pub(crate) fn builtin() -> Vec<PolicySpec> {
         ucb1(),
         moss(),
         rlb(),
+        rlb_lack_of_fit(),
         uniform(),
     ];
     policies.extend(extra::builtin());
