@@ -10,6 +10,7 @@ use super::policy_args::PolicyArgs;
 use crate::check::Effort;
 use crate::gate::{Failure, Gate, Outcome, Status};
 use crate::numeric::Key;
+use crate::policy::extra;
 use crate::scenario::Adversary;
 use crate::{Error, Result, store};
 
@@ -76,9 +77,9 @@ pub(super) struct AttackArgs {
     /// The runs on each instance [default: 32]
     #[arg(long, value_name = "N")]
     runs: Option<usize>,
-    /// The standard deviation of the noise on rewards [default: 0.5]
-    #[arg(long, value_name = "SD", allow_negative_numbers = true)]
-    noise: Option<f64>,
+    /// The standard deviation of the noise on rewards
+    #[arg(long, value_name = "SD", allow_negative_numbers = true, default_value_t = 0.5)]
+    noise: f64,
     /// Write the perturbed instance to this file, for `simulate`
     #[arg(long, value_name = "FILE")]
     save_instance: Option<PathBuf>,
@@ -135,12 +136,16 @@ impl GateArgs {
 
 impl AttackArgs {
     fn run(&self, context: &Context) -> Result<Exit> {
-        let mut adversary = Adversary::new(self.horizon);
+        let mut adversary = Adversary::new(self.horizon).noise_sd(self.noise);
         adversary = self.arms.into_iter().fold(adversary, Adversary::arms);
         adversary = self.runs.into_iter().fold(adversary, Adversary::runs);
-        adversary = self.noise.into_iter().fold(adversary, Adversary::noise_sd);
         let key = Key::new(context.options.seed).child("attack");
-        let attack = adversary.attack(&self.policy.one(context)?, &self.policy.params(), key)?;
+        let (policy, mut params) = (self.policy.one(context)?, self.policy.params());
+        if policy.settings().is_none() {
+            let noise = params.get("noise").cloned().unwrap_or(self.noise.into());
+            params = extra::with_defaults(&params.with("noise", noise), None);
+        }
+        let attack = adversary.attack(&policy, &params, key)?;
         self.save_instance.iter().try_for_each(|path| store::save(path, &attack.instance))?;
         context.emit(&attack).map(|()| Exit::AsExpected)
     }

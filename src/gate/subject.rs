@@ -30,7 +30,8 @@ impl Subject {
     pub fn probe(gate: &Gate, contexts: bool) -> Result<Self> {
         let arms = Arms::new([[1.0, 0.0], [0.0, 1.0], [0.5, 0.5]])?;
         let params = gate.settle(None)?;
-        let episode = Episode::new(&arms, 100, 0, &params);
+        // Some libraries refuse the seed 0.
+        let episode = Episode::new(&arms, 100, 1, &params);
         let mut policy = gate.policy.make();
         policy.start(&if contexts { episode.with_contexts(2) } else { episode })?;
         WARM_UP.check(policy.warm_up())?;

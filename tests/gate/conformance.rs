@@ -5,43 +5,10 @@ use banditcheck::gate::{Failure, Gate, Outcome, Report, Status};
 use banditcheck::policy::PolicySpec;
 use banditcheck::report::View;
 
-use crate::mutant::Change::{self, *};
+use crate::change::Change::*;
+use crate::change::{LEGAL, SHIPPED, UNFORESEEN};
 use crate::mutant::{mutant, reference};
 use crate::single::{Terms, single};
-
-const SHIPPED: &[(&str, Change)] = &[
-    ("oful", NoRoot),
-    ("linucb-alpha", RootTwice),
-    ("linucb-disjoint", NoBonus),
-    ("oful", LambdaInverted),
-    ("linucb-alpha", Smallest),
-    ("linucb-alpha", FirstArmsOnly),
-    ("oful", FirstCoordinateOnly),
-    ("linucb-alpha", NanWins),
-    ("linucb-alpha", MeanTwice),
-    ("ucb1", SumOverSquare),
-    ("ucb1", CountSwapped),
-    ("linucb-disjoint", CovarianceNeverUpdated),
-    ("linucb-disjoint", BatchAsRankOne),
-    ("linucb-alpha", InverseDrifts),
-    ("ucb1", StaleIndex),
-    ("ucb1", LogOfZero),
-    ("ucb1", WrongPrior),
-    ("linucb-disjoint", WrongPrior),
-    ("lints", DrawPerArm),
-    ("lints", FrozenSampling),
-    ("lints-disjoint", FrozenSampling),
-];
-
-const LEGAL: &[(&str, Change)] = &[
-    ("oful", LastOfTies),
-    ("ucb1", LastOfTies),
-    ("linucb-disjoint", RandomOfTies),
-    ("linucb-alpha", RankOneInverse),
-    ("lints", OtherGenerator),
-    ("lints", DrawsWhenItLearns),
-    ("lints-disjoint", Nothing),
-];
 
 fn gate(policy: PolicySpec, like: &str) -> Gate {
     Gate::new(policy).like(reference(like)).effort(Effort::Quick)
@@ -69,6 +36,14 @@ fn every_fault_is_caught_by_choices_alone_with_a_short_history_that_replays() {
         let mended = failure.replay(&mutant(like, Nothing, false), &reference(like));
         assert!(!mended.unwrap().violated, "{change:?}");
     }
+}
+
+#[test]
+fn faults_that_the_gate_was_not_built_around_are_caught_by_choices_alone() {
+    let missed = UNFORESEEN.iter().filter(|&&(like, change)| {
+        gate(mutant(like, change, false), like).run().unwrap().outcome != Outcome::Regression
+    });
+    assert_eq!(missed.map(|missed| missed.1).collect::<Vec<_>>(), []);
 }
 
 #[test]
@@ -145,7 +120,7 @@ fn on_many_seeds_every_fault_is_caught_and_no_legal_change_is_accused() {
                 wrong.push(format!("seed {seed}: {}", report.page().text()));
             }
         };
-        for &(like, change) in SHIPPED {
+        for &(like, change) in SHIPPED.iter().chain(UNFORESEEN) {
             expect(mutant(like, change, false), like, Outcome::Regression);
         }
         for &(like, change) in LEGAL {

@@ -1,5 +1,6 @@
 //! The gate, its references, and outside programs.
 
+mod change;
 #[cfg(all(feature = "cli", unix))]
 mod command;
 mod conformance;

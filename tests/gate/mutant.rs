@@ -7,38 +7,7 @@ use banditcheck::numeric::{Key, Stream};
 use banditcheck::policy::PolicySpec;
 use nalgebra::{DMatrix, DVector};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Change {
-    // Legal.
-    Nothing,
-    LastOfTies,
-    RandomOfTies,
-    RankOneInverse,
-    OtherGenerator,
-    DrawsWhenItLearns,
-    // Faults that libraries and courses have shipped.
-    NoRoot,
-    RootTwice,
-    NoBonus,
-    LambdaInverted,
-    Smallest,
-    FirstArmsOnly,
-    FirstCoordinateOnly,
-    NanWins,
-    MeanTwice,
-    SumOverSquare,
-    CountSwapped,
-    CovarianceNeverUpdated,
-    BatchAsRankOne,
-    InverseDrifts,
-    StaleIndex,
-    LogOfZero,
-    WrongPrior,
-    DrawPerArm,
-    FrozenSampling,
-}
-
-use Change::*;
+use crate::change::Change::{self, *};
 
 pub fn reference(id: &str) -> PolicySpec {
     Catalog::builtin().policy(id).unwrap().clone()
@@ -126,6 +95,7 @@ impl Mutant {
         };
         let square = match self.change {
             CountSwapped => libm::log(count) / total,
+            ClockOffByOne => libm::log(total + 1.0) / count,
             StaleIndex => libm::log(clock) / count,
             _ => libm::log(total) / count,
         };
@@ -139,10 +109,14 @@ impl Mutant {
     }
 
     fn radius(&self, model: &Model) -> f64 {
+        if self.is(AlphaAsVariance) {
+            return self.number("alpha").sqrt();
+        }
         if self.like != "oful" {
             return self.number("alpha");
         }
         let (lambda, delta) = (self.number("lambda"), self.number("delta"));
+        let delta = if self.is(HalfDelta) { delta / 2.0 } else { delta };
         let volume = (&model.gram / lambda).determinant().sqrt();
         self.number("noise") * (2.0 * libm::log(volume / delta)).sqrt()
             + lambda.sqrt() * self.number("norm")
@@ -171,6 +145,9 @@ impl Mutant {
         let square = solved.dot(&x);
         let spread = match self.change {
             FrozenSampling => self.normals[at].dot(&x) / lambda.sqrt(),
+            TransposedFactor => {
+                model.inverse.clone().cholesky().unwrap().l().tr_mul(&self.normals[at]).dot(&x)
+            }
             _ if self.like.starts_with("lints") => {
                 (model.inverse.clone().cholesky().unwrap().l() * &self.normals[at]).dot(&x)
             }
@@ -201,6 +178,7 @@ impl Mutant {
     }
 
     fn learn(&mut self, context: &[f64], arm: usize, reward: f64) -> (usize, DVector<f64>) {
+        let reward = if self.is(ClipsRewards) { reward.clamp(0.0, 1.0) } else { reward };
         let Tally { count, sum, .. } = self.tallies[arm];
         self.tallies[arm] =
             Tally { count: count + 1.0, sum: sum + reward, clock: self.total() + 1.0 };
@@ -218,7 +196,9 @@ impl Policy for Mutant {
     fn start(&mut self, episode: &Episode<'_>) -> Result<()> {
         self.arms = episode.arms.iter().map(DVector::from_column_slice).collect();
         self.params = episode.params.clone();
-        self.tallies = vec![Tally::default(); self.arms.len()];
+        if !self.is(RemembersEpisode) || self.tallies.len() != self.arms.len() {
+            self.tallies = vec![Tally::default(); self.arms.len()];
+        }
         self.stream = Key::new(episode.seed).child(&format!("{:?}", self.change)).stream();
         let dimension = episode.context_dimension.unwrap_or(episode.arms.dimension());
         let lambda = self.params.number("lambda").unwrap_or(1.0);
@@ -254,6 +234,7 @@ impl Policy for Mutant {
                 Smallest => score < leader,
                 LastOfTies => score >= leader,
                 RandomOfTies => score > leader || score == leader && self.stream.unit() < 0.5,
+                BestStartsAtZero => score > leader.max(0.0),
                 NanWins => score > leader || score.is_nan(),
                 _ => score > leader,
             };
@@ -263,6 +244,11 @@ impl Policy for Mutant {
     }
 
     fn observe_in(&mut self, context: &[f64], arm: usize, reward: f64) -> Result<()> {
+        if self.is(SkipsZeroRewards) && reward == 0.0
+            || self.is(StopsLearning) && self.total() >= 2048.0
+        {
+            return Ok(());
+        }
         let (at, x) = self.learn(context, arm, reward);
         self.widen(at, &x);
         Ok(())
@@ -274,6 +260,7 @@ impl Policy for Mutant {
         rewards: &[f64],
         contexts: &[&[f64]],
     ) -> Result<()> {
+        let arms = &arms[..arms.len() - usize::from(self.is(DropsLastOfBatch))];
         let mut sums: Vec<_> = self.models.iter().map(|model| &model.moment * 0.0).collect();
         for (at, (&arm, &reward)) in arms.iter().zip(rewards).enumerate() {
             let (model, x) = self.learn(contexts.get(at).copied().unwrap_or_default(), arm, reward);

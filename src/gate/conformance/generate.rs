@@ -3,7 +3,7 @@
 
 use super::case::{Case, Step};
 use crate::Result;
-use crate::bandit::{Arms, Params};
+use crate::bandit::{Arms, Params, Value};
 use crate::gate::subject::{Rewards, Subject};
 use crate::numeric::Stream;
 use crate::policy::{Allowed, PolicySpec};
@@ -101,7 +101,7 @@ impl Generator<'_> {
             let value = match (setting.allowed(), &default) {
                 (Allowed::Probability, _) => rounded(self.log_uniform(1e-4, 0.5), 2).into(),
                 (Allowed::Count, _) => ((2 + self.stream.below(4)) as f64).into(),
-                (_, crate::bandit::Value::Number(usual)) => {
+                (_, Value::Number(usual)) => {
                     let usual = if *usual == 0.0 { 1.0 } else { *usual };
                     rounded(if upward { usual * factor } else { usual / factor }, 2).into()
                 }

@@ -174,7 +174,7 @@ impl Suite<'_> {
         if let Some(reason) = self.exemption(kind) {
             return Ok(Check::new(kind.id(), Status::Skipped, reason));
         }
-        let Gate { policy, params, tolerance, effort, .. } = self.gate;
+        let Gate { policy, tolerance, effort, .. } = self.gate;
         let draws = self.randomised.then_some(by_effort(*effort, [600, 1500, 6000]));
         let mut judge = Judge::new(policy, self.reference, *tolerance, draws);
         let (mut generator, sizes) = (self.generator(kind), self.sizes(kind));
@@ -185,7 +185,7 @@ impl Suite<'_> {
             let hearing = judge.hear(&case)?;
             if let Some(comparison) = hearing.comparison.filter(Comparison::violated) {
                 let (case, comparison) =
-                    shrink::shrink(&mut judge, &case, comparison, self.reference, params);
+                    shrink::shrink(&mut judge, &case, comparison, self.reference, self.gate);
                 let claim = format!("gate.{}", kind.id());
                 let failure =
                     Failure::new(claim, [policy, self.reference], &judge, &case, &comparison);

@@ -7,12 +7,13 @@ use super::slack::Accuracy;
 use super::tie::reward_for_tie;
 use crate::bandit::{Arms, Params, Value};
 use crate::gate::subject::Rewards;
+use crate::gate::{Gate, by_effort};
 use crate::policy::PolicySpec;
 
-/// The steps that the policy may be put through, to shrink one failure.
-const BUDGET: u64 = 60_000;
-/// Laws take many draws to compare.
-const LAW_BUDGET: u64 = 200_000;
+/// The steps that the policy may be put through to shrink one failure, by effort.
+const BUDGET: [u64; 3] = [20_000, 60_000, 600_000];
+/// Laws take many draws to compare, and get this many budgets.
+const LAW_BUDGETS: u64 = 3;
 
 struct Shrinker<'a> {
     judge: &'a mut Judge,
@@ -27,9 +28,10 @@ pub(super) fn shrink(
     case: &Case,
     comparison: Comparison,
     reference: &PolicySpec,
-    pinned: &Params,
+    gate: &Gate,
 ) -> (Case, Comparison) {
-    let stop_at = judge.spent + if judge.draws.is_some() { LAW_BUDGET } else { BUDGET };
+    let budgets = if judge.draws.is_some() { LAW_BUDGETS } else { 1 };
+    let stop_at = judge.spent + budgets * by_effort(gate.effort, BUDGET);
     let mut shrinker =
         Shrinker { judge, case: ending_at(case, comparison.step), comparison, stop_at };
     loop {
@@ -41,7 +43,7 @@ pub(super) fn shrink(
             break;
         }
     }
-    shrinker.simplify_params(reference, pinned);
+    shrinker.simplify_params(reference, &gate.params);
     shrinker.simplify_numbers();
     (shrinker.case, shrinker.comparison)
 }

@@ -62,6 +62,12 @@ impl Baseline {
             let (params, regrets) = baseline.measure(gate, &problem, runs, report)?;
             baseline.instances.push(Record { problem, params, regrets });
         }
+        let unmoved = |record: &Record| record.regrets.iter().all(|&x| x == record.regrets[0]);
+        if baseline.instances.iter().all(unmoved) {
+            let note = "Luck changed no run's regret. If the policy only explores for so many \
+                        rounds, this baseline cannot see what follows: save one with a longer horizon.";
+            report.notes.push(note.to_owned());
+        }
         if gate.effort == Effort::Deep {
             baseline.growth = baseline.measure_growth(gate, runs.min(256))?;
         }
