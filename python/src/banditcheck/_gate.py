@@ -52,7 +52,7 @@ def _command(policy: Callable[..., Any] | str | Sequence[str | os.PathLike[str]]
     if isinstance(policy, str):
         return policy
     if not callable(policy):
-        return shlex.join(map(os.fspath, policy))
+        return shlex.join(os.fspath(word) for word in policy)
     name = getattr(policy, "__qualname__", "<unnamed>")
     if "<" in name:
         raise ValueError(f"another process must import {name}: define it at a module's top level")

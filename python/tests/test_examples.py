@@ -1,0 +1,31 @@
+"""The gate on real libraries."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from banditcheck import assert_gate
+
+
+def example(name):
+    return [sys.executable, Path(__file__).resolve().parents[1] / "examples" / f"{name}_linucb.py"]
+
+
+def test_numpy_passes():
+    assert_gate(example("numpy"), like="linucb-alpha")
+
+
+def test_contextualbandits_passes_in_double_precision():
+    assert_gate(example("contextualbandits"), like="linucb-disjoint")
+
+
+def test_mabwiser_is_wrong_on_unpulled_arms_alone():
+    options = {"expect_failure": "unpulled-arms", "format": "json", "output": "gate.json"}
+    assert_gate(example("mabwiser"), like="linucb-disjoint", effort="quick", **options)
+    failure = json.loads(Path("gate.json").read_text())["checks"][0]["failure"]
+    # It starts from λI where the inverse belongs, so its bonus is λ times the right one.
+    regulariser, arm = failure["case"]["params"]["lambda"], failure["arm"]
+    assert len(failure["case"]["steps"]) == 1
+    assert failure["actual"][arm] == pytest.approx(regulariser * failure["expected"][arm])

@@ -1,0 +1,61 @@
+import math
+
+import pytest
+
+from banditcheck import assert_gate
+
+
+class Ucb1:
+    def __init__(self, episode):
+        self.scale = episode.params["scale"]
+        self.counts, self.sums = [0] * episode.arm_count, [0.0] * episode.arm_count
+
+    def choose(self):
+        if 0 in self.counts:
+            return self.counts.index(0)
+        log = math.log(sum(self.counts))
+        pairs = zip(self.sums, self.counts, strict=True)
+        scores = [total / n + self.scale * math.sqrt(2 * log / n) for total, n in pairs]
+        return scores.index(max(scores))
+
+    def observe(self, arm, reward):
+        self.counts[arm] += 1
+        self.sums[arm] += reward
+
+
+def unscaled(episode):
+    policy = Ucb1(episode)
+    policy.scale = 1
+    return policy
+
+
+def crashes(episode):
+    raise RuntimeError("no model file")
+
+
+def test_a_right_policy_passes():
+    assert_gate(Ucb1, like="ucb1", effort="quick")
+
+
+def test_a_wrong_one_fails_with_its_history_unless_its_setting_is_pinned():
+    with pytest.raises(AssertionError, match=r"(?s)wrong choice.*observe.*Expected score"):
+        assert_gate(unscaled, like="ucb1", effort="quick")
+    assert_gate(unscaled, like="ucb1", effort="quick", params={"scale": 1})
+
+
+def test_a_baseline_catches_more_regret():
+    assert_gate(Ucb1, save_baseline="old.json", runs=32, params={"scale": 0.1})
+    with pytest.raises(AssertionError, match="times the baseline's"):
+        assert_gate(Ucb1, baseline="old.json")
+
+
+def test_a_crash_shows_its_traceback():
+    with pytest.raises(AssertionError, match="RuntimeError: no model file"):
+        assert_gate(crashes)
+
+
+def test_misuse_is_not_a_failed_assertion():
+    with pytest.raises(ValueError, match="not among the checks"):
+        assert_gate(Ucb1, like="ucb1", expect_failure=["updates", "typo"])
+    with pytest.raises(ValueError, match="top level"):
+        assert_gate(lambda episode: Ucb1(episode))
