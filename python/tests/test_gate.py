@@ -44,7 +44,7 @@ def test_a_wrong_one_fails_with_its_history_unless_its_setting_is_pinned():
 
 
 def test_a_baseline_catches_more_regret():
-    assert_gate(Ucb1, save_baseline="old.json", runs=32, params={"scale": 0.1})
+    assert_gate(Ucb1, save_baseline="old.json", runs=32, horizon=80, params={"scale": 0.1})
     with pytest.raises(AssertionError, match="times the baseline's"):
         assert_gate(Ucb1, baseline="old.json")
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 
 use super::context::{Context, Exit};
+use super::instance_args::ReadingArgs;
 use super::policy_args::PolicyArgs;
 use crate::check::Effort;
 use crate::gate::{Failure, Gate, Outcome, Status};
@@ -62,6 +63,8 @@ pub(super) struct GateArgs {
     /// Also measure regret on this instance
     #[arg(long = "instance", value_name = "FILE")]
     instances: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingArgs,
 }
 
 #[derive(Args)]
@@ -108,7 +111,7 @@ impl GateArgs {
         }
         for path in &self.instances {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            gate = gate.instance(&name, store::load(path)?);
+            gate = gate.instance(&name, self.reading.load(path, context)?);
         }
         gate = self.baseline.iter().fold(gate, Gate::baseline);
         gate = self.save_baseline.iter().fold(gate, Gate::save_baseline);

@@ -164,6 +164,9 @@ impl Mutant {
 
     /// Adds `x xᵀ` to a model's matrix.
     fn widen(&mut self, at: usize, x: &DVector<f64>) {
+        if self.like == "ucb1" {
+            return;
+        }
         let model = &mut self.models[at];
         model.gram.ger(1.0, x, x, 1.0);
         let solved = &model.inverse * x;

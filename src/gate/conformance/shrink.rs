@@ -11,7 +11,7 @@ use crate::gate::{Gate, by_effort};
 use crate::policy::PolicySpec;
 
 /// The steps that the policy may be put through to shrink one failure, by effort.
-const BUDGET: [u64; 3] = [20_000, 60_000, 600_000];
+const BUDGET: [u64; 3] = [8000, 60_000, 600_000];
 /// Laws take many draws to compare, and get this many budgets.
 const LAW_BUDGETS: u64 = 3;
 
