@@ -101,7 +101,10 @@ impl Verify {
     }
 }
 
-fn replay(file: &Path, _policy: &PolicyArgs, context: &Context) -> Result<Exit> {
+fn replay(file: &Path, policy: &PolicyArgs, context: &Context) -> Result<Exit> {
+    if let Some(exit) = super::gating::replay(file, policy, context)? {
+        return Ok(exit);
+    }
     let witness: Witness = store::load(file)?;
     let replay = context.catalog.replay(&witness, context.options.seed);
     let replay = replay.map_err(|error| Error::in_file(file, error))?;

@@ -160,7 +160,7 @@ fn probe_count_claims() -> [Claim; 2] {
         .formula("k·(r_p + r_s)² = O(1)", r"k\,(r_p + r_s)^2 = O(1)")
         .method(
             "A growth rate is tested. The b that is needed at k² is set against that at k. A \
-             settled constant gives 1, a logarithm gives up to 2, and 1.25 is allowed.",
+             settled constant gives 1, a logarithm gives about 2, and 1.25 is allowed.",
         )
         .corrected_by("ghosh.probe-count.corrected")
         .control(Control::tightening(0.5)),

@@ -138,7 +138,7 @@ impl Linear {
         let theta = draw
             .each("theta", probed.arms.dimension(), |draw, _| draw.real("entry", -reach, reach));
         let slack = draw.scale("slack", if draw.waives("norm") { 1e-3 } else { 1.0 }, 2.0);
-        probed.settings.norm = rounded_up(vector::norm(&theta) * slack, 2);
+        probed.settings.norm = rounded_up(vector::norm(&theta).max(0.01) * slack, 2);
         Self { probed, theta }
     }
 

@@ -78,7 +78,8 @@ fn within_moss_range(cases: Cases<Timed>) -> Cases<Timed> {
 fn printed(bound: fn(&Timed, f64) -> Result<f64>) -> Test {
     let cases = Cases::searched(|draw| {
         let arms = draw_arms(draw, 1, 0, 1e-3)?;
-        let probed = Probed::draw(draw, arms, 4..=6);
+        // At a smaller k the bound says nothing, and at a larger one a run takes a million rounds.
+        let probed = Probed::draw(draw, arms, 6..=6);
         let horizon = libm::exp(probed.probe_rounds()).round() as u64;
         Ok(Timed { case: NonSparse::draw(draw, probed, true), horizon })
     });
@@ -90,7 +91,7 @@ fn printed(bound: fn(&Timed, f64) -> Result<f64>) -> Test {
         .premise("probe-budget", "(d + 1)·k = log T", |timed| {
             (libm::log(timed.horizon as f64) - timed.case.probed.probe_rounds()).abs() < 0.01
         })
-        .breadth(0.15)
+        .breadth(0.3)
         .chance(Chance::of_exceeding(|_| Ok(0.5), trial).pilot_trials(1))
 }
 

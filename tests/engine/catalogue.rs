@@ -1,0 +1,96 @@
+//! What must be true of the catalogue as a whole, and of the docs that describe it.
+
+use std::fmt::Write;
+
+use banditcheck::catalog::Catalog;
+use banditcheck::check::{Effort, Settings, Status, Verdict, verify};
+
+use crate::{project, read};
+
+#[test]
+fn every_claim_has_a_control_and_a_saved_witness() {
+    let catalog = Catalog::builtin();
+    for claim in catalog.claims() {
+        let (id, refuted) = (claim.id(), claim.about().expected == Verdict::Refuted);
+        let folder = if refuted { "witnesses" } else { "witnesses/controls" };
+        assert!(project(&format!("src/claims/{folder}/{id}.json")).exists(), "{id} has no saved witness");
+        assert!(refuted || catalog.explain(id, 0).unwrap().control.is_some(), "{id} has no control");
+        assert_eq!(catalog.select(&[id]).unwrap().len(), 1, "{id} is listed twice");
+    }
+}
+
+#[test]
+fn every_refuted_claim_has_a_correction_that_the_errata_derive() {
+    let (catalog, errata) = (Catalog::builtin(), read("docs/errata.md"));
+    for claim in catalog.claims().iter().filter(|claim| claim.about().expected == Verdict::Refuted) {
+        let correction = format!("{}.corrected", claim.id().trim_end_matches(".literal"));
+        assert_eq!(claim.about().correction.as_ref(), Some(&correction));
+        assert!(catalog.claim(&correction).unwrap().about().expected.holds());
+        for id in [claim.id(), &correction] {
+            assert!(errata.contains(&format!("`{id}`")), "the errata leave out {id}");
+        }
+    }
+}
+
+#[test]
+fn every_theorem_in_the_ledger_agrees_with_its_claim() {
+    let catalog = Catalog::builtin();
+    for row in read("proofs/ledger.tsv").lines().skip(1) {
+        let about = catalog.claim(row.split('\t').next().unwrap()).unwrap().about();
+        let proof = about.proof.as_ref().unwrap();
+        assert_eq!(proof.negation, about.expected == Verdict::Refuted, "{row}");
+        assert_eq!(proof.hypotheses.is_empty(), row.ends_with('\t'), "{row}");
+    }
+}
+
+#[test]
+fn halving_a_tight_bound_gets_it_refuted_by_the_same_search() {
+    let tight = [
+        "liu.max-value", "liu.maximizers", "liu.self-bounding", "liu.strong-implies-weak",
+        "liu.weak-maximizers", "liu.weak-self-bounding", "liu.deviation", "liu.weak-deviation",
+        "liu.ellipsoid", "liu.leverage", "liu.bias-projection", "liu.det-product", "liu.log-det",
+        "liu.potential.corrected", "liu.self-normalized", "ghosh.measure-change", "ghosh.pigeonhole",
+        "ghosh.projection", "ghosh.ridge-bias", "ghosh.feature-noise", "ghosh.miss-decay",
+        "ghosh.miss.corrected", "ghosh.probe-choice.corrected", "ghosh.probe-count.corrected",
+        "ghosh.two-arm-non-sparse.corrected", "ghosh.sparse-is-not-non-sparse", "ghosh.ellipsoid",
+        "ghosh.false-alarm-decay.corrected", "ghosh.small-regularizer.corrected",
+    ];
+    for claim in Catalog::builtin().select(&tight).unwrap() {
+        let halved = claim.test().tightened(0.5).unwrap().search(claim.id(), 0, Effort::Standard);
+        assert_eq!(halved.unwrap().verdict, Verdict::Refuted, "{}", claim.id());
+    }
+}
+
+#[test]
+fn the_verdict_table_is_pinned() {
+    let verification = verify(Catalog::builtin().claims(), &Settings::new(0, Effort::Quick)).unwrap();
+    assert_eq!(verification.status(), Status::AsExpected);
+    insta::assert_snapshot!(banditcheck::report::View::page(&verification).text());
+}
+
+/// The findings as the README shows them: each refuted claim, then the rest by verdict.
+fn findings(catalog: &Catalog) -> String {
+    let mut table = String::from("| Claim | Source | Verdict | Coq |\n|---|---|---|---|\n");
+    for about in catalog.claims().iter().map(|claim| claim.about()) {
+        let verdict = if about.expected == Verdict::Refuted { "**refuted**".to_owned() } else { about.expected.to_string() };
+        let proof = about.proof.as_ref().map_or("", |proof| match (proof.negation, proof.hypotheses.len()) {
+            (true, 0) => "disproved",
+            (false, 0) => "proved",
+            _ => "given hypotheses",
+        });
+        writeln!(table, "| `{}` | {} | {verdict} | {proof} |", about.id, about.source).unwrap();
+    }
+    table
+}
+
+#[test]
+fn the_readme_table_is_current() {
+    let (readme, table) = (read("README.md").replace('\r', ""), findings(&Catalog::builtin()));
+    let (before, rest) = readme.split_once("<!-- verdicts -->\n").unwrap();
+    let (shown, after) = rest.split_once("<!-- /verdicts -->").unwrap();
+    if std::env::var_os("UPDATE_README").is_some() {
+        let updated = format!("{before}<!-- verdicts -->\n{table}<!-- /verdicts -->{after}");
+        return std::fs::write(project("README.md"), updated).unwrap();
+    }
+    assert_eq!(shown, table, "run `UPDATE_README=1 cargo test readme`");
+}

@@ -1,0 +1,120 @@
+//! The rules of evidence, on claims whose truth is plain.
+
+use banditcheck::Error;
+use banditcheck::check::{
+    Cases, Chance, Claim, Control, Effort, Finding, Settings, Sides, Status, Test, Verdict, Witness, verify,
+};
+use serde_json::json;
+
+fn unit() -> Cases<f64> {
+    Cases::searched(|draw| Ok(draw.real("x", 0.0, 1.0)))
+}
+
+fn at_most(bound: f64) -> Test {
+    unit().inequality(move |&x| Ok(Sides::new(x, bound)))
+}
+
+fn claim(test: Test) -> Claim {
+    Claim::new("demo", "", test)
+}
+
+fn outcome(claim: &Claim) -> (Verdict, Status) {
+    let Finding { evidence, status, .. } = claim.verify(&Settings::default()).unwrap();
+    (evidence.verdict, status)
+}
+
+fn witness(control: bool, case: f64) -> Witness {
+    serde_json::from_value(json!({"claim": "demo", "control": control, "case": case})).unwrap()
+}
+
+#[test]
+fn a_true_claim_reports_its_closest_approach() {
+    let evidence = at_most(2.0).search("demo", 0, Effort::Quick).unwrap();
+    assert_eq!((evidence.verdict, evidence.closest.unwrap().ratio), (Verdict::NoCounterexample, 0.5));
+    assert_eq!((evidence.drawn, evidence.admitted, evidence.cases), (400, 400, 602));
+}
+
+#[test]
+fn climbing_finds_a_violation_that_sampling_cannot() {
+    let test = Cases::searched(|draw| Ok(draw.each("xs", 5, |draw, _| draw.real("x", 0.0, 1.0))))
+        .inequality(|xs| Ok(Sides::new(xs.iter().map(|x| 1.0 - (x - 0.4).abs()).sum(), 4.95)));
+    let evidence = test.search("demo", 0, Effort::Standard).unwrap();
+    assert_eq!(evidence.witness.unwrap().witness.case, json!([0.4, 0.4, 0.4, 0.4, 0.4]));
+}
+
+#[test]
+fn too_few_cases_are_inconclusive_and_an_idle_bound_is_vacuous() {
+    let rare = unit().premise("rare", "", |&x| (x - 0.3).abs() < 1e-3).inequality(|&x| Ok(Sides::new(x, 2.0)));
+    assert_eq!(outcome(&claim(rare)), (Verdict::Inconclusive, Status::Undecided));
+    let idle = unit().inequality(|&x| Ok(Sides::new(x, 1.0).ceiling(1.0)));
+    assert_eq!(outcome(&claim(idle)), (Verdict::Vacuous, Status::Unexpected));
+    let seldom = unit().inequality(|&x| Ok(Sides::new(0.0, 0.999 + (x - 0.3).abs()).ceiling(1.0)));
+    assert_eq!(outcome(&claim(seldom)).0, Verdict::Inconclusive);
+}
+
+#[test]
+fn nan_is_an_error_that_names_the_case() {
+    let broken = claim(unit().inequality(|&x| Ok(Sides::new((x - 0.5).sqrt(), 2.0))));
+    let error = broken.verify(&Settings::default()).unwrap_err();
+    assert!(matches!(&error, Error::Numeric(why) if why.contains("NaN") && why.contains("case")), "{error}");
+}
+
+#[test]
+fn a_probability_is_decided_on_the_worst_case_and_never_pooled() {
+    // Over all cases the event has probability near 0.1, and on the worst it has 0.9.
+    let coin = |allowed: f64| {
+        let event = |&x: &f64, key: banditcheck::numeric::Key| Ok(key.stream().unit() < 0.9 * x.powi(20));
+        claim(unit().chance(Chance::of_event(move |_| Ok(allowed), event)))
+    };
+    assert_eq!(outcome(&coin(0.5)), (Verdict::Refuted, Status::Unexpected));
+    assert_eq!(outcome(&coin(0.95)), (Verdict::Supported, Status::AsExpected));
+}
+
+#[test]
+fn luck_in_the_search_does_not_survive_fresh_streams() {
+    // Climbing finds cases whose one pilot trial fails, though each fails only a tenth of the time.
+    let trial = |x: &f64, key: banditcheck::numeric::Key| Ok(Sides::new(key.index(x.to_bits()).stream().unit(), 0.9));
+    let test = unit().chance(Chance::of_exceeding(|_| Ok(0.2), trial).pilot_trials(1));
+    assert_eq!(outcome(&claim(test)), (Verdict::Supported, Status::AsExpected));
+}
+
+#[test]
+fn a_control_that_stands_stops_a_pass() {
+    assert_eq!(outcome(&claim(at_most(2.0)).control(Control::tightening(0.25))).1, Status::AsExpected);
+    assert_eq!(outcome(&claim(at_most(2.0)).control(Control::tightening(0.75))).1, Status::Undecided);
+    let stale = claim(at_most(2.0)).control(Control::tightening(0.25)).witness(witness(true, 0.1));
+    assert_eq!(outcome(&stale), (Verdict::NoCounterexample, Status::Unexpected));
+}
+
+#[test]
+fn expected_refutations_are_strict() {
+    let known = |bound| claim(at_most(bound)).expect(Verdict::Refuted);
+    assert_eq!(outcome(&known(0.5).witness(witness(false, 0.75))), (Verdict::Refuted, Status::AsExpected));
+    assert_eq!(outcome(&known(0.5).witness(witness(false, 0.25))), (Verdict::Refuted, Status::Unexpected));
+    let missed = known(2.0).witness(witness(false, 3.0)).verify(&Settings::default().fresh(true)).unwrap();
+    assert_eq!((missed.evidence.verdict, missed.status), (Verdict::Inconclusive, Status::Undecided));
+}
+
+#[test]
+fn a_correction_must_survive_the_printed_claims_witness() {
+    let corrected = Claim::new("demo.corrected", "", at_most(2.0)).witness(witness(false, 3.0));
+    assert_eq!(outcome(&corrected), (Verdict::Refuted, Status::Unexpected));
+}
+
+#[test]
+fn dropping_each_premise_shows_which_is_needed() {
+    let test = Cases::searched(|draw| Ok(draw.real("x", -2.0, 2.0)))
+        .premise("above", "", |&x| x >= 0.0)
+        .premise("below", "", |&x| x <= 1.0)
+        .inequality(|&x| Ok(Sides::new(x, 1.0)));
+    let dropped = claim(test).necessity(&Settings::default()).unwrap();
+    let verdicts: Vec<_> = dropped.iter().map(|it| (it.premise.as_str(), it.evidence.verdict)).collect();
+    assert_eq!(verdicts, [("above", Verdict::NoCounterexample), ("below", Verdict::Refuted)]);
+}
+
+#[test]
+fn a_run_may_make_only_so_many_decisions() {
+    let never = Chance::of_event(|_| Ok(0.5), |_: &u32, _| Ok(false));
+    let many = claim(Cases::listed(|_| Ok((0..1001).collect())).chance(never));
+    assert!(verify(&[many], &Settings::default()).unwrap_err().to_string().contains("decisions"));
+}
