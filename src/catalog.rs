@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 use crate::check::{Claim, Explanation, Replay, Witness};
 use crate::misspec::{self, Definition};
 use crate::policy::{self, PolicySpec};
-use crate::{Error, Result, claims};
+use crate::{Error, Result, claims, experiments};
 
 /// A run-time list of claims, policies and definitions.
 ///
@@ -201,7 +201,7 @@ impl Catalog {
                 .iter()
                 .map(|one| entry(one.id(), one.summary()))
                 .collect(),
-            experiments: Vec::new(),
+            experiments: experiments::builtin().iter().map(|one| entry(one.id(), one.summary())).collect(),
         }
     }
 }
