@@ -201,7 +201,10 @@ impl Catalog {
                 .iter()
                 .map(|one| entry(one.id(), one.summary()))
                 .collect(),
-            experiments: experiments::builtin().iter().map(|one| entry(one.id(), one.summary())).collect(),
+            experiments: experiments::builtin()
+                .iter()
+                .map(|one| entry(one.id(), one.summary()))
+                .collect(),
         }
     }
 }

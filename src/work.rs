@@ -1,6 +1,6 @@
 //! Work as a list of indexed units: run on any number of threads, read back in index order.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
@@ -12,8 +12,20 @@ pub(crate) fn in_order<T: Send>(
     count: usize,
     unit: impl Fn(usize) -> Result<T> + Sync + Send,
 ) -> Result<Vec<T>> {
-    let results: Vec<_> = (0..count).into_par_iter().map(unit).collect();
-    results.into_iter().collect()
+    let slots: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
+    for_each(count, &|index| {
+        let result = unit(index);
+        *slots[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+    });
+    slots
+        .into_iter()
+        .filter_map(|slot| slot.into_inner().unwrap_or_else(PoisonError::into_inner))
+        .collect()
+}
+
+/// Not generic, because each copy of rayon's machinery takes seconds to compile.
+fn for_each(count: usize, unit: &(dyn Fn(usize) + Sync)) {
+    (0..count).into_par_iter().for_each(unit);
 }
 
 /// Something that shows a long job's progress, such as a bar on a terminal.

@@ -1,10 +1,13 @@
 //! The cases that a claim speaks of.
 
 use std::fmt::Debug;
+use std::marker::PhantomData;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::any_case::{AnyCase, Of, erased};
 use super::test::Rule;
 use super::{Chance, Sides, Test};
 use crate::Result;
@@ -26,21 +29,24 @@ pub struct Premise {
     pub condition: String,
 }
 
-type Condition<C> = Box<dyn Fn(&C) -> bool + Send + Sync>;
-type Lister<C> = Box<dyn Fn(Key) -> Result<Vec<C>> + Send + Sync>;
+type Lister = Box<dyn Fn(Key) -> Result<Vec<AnyCase>> + Send + Sync>;
 
-pub(super) enum Source<C> {
-    Searched(Space<Result<C>>),
-    Listed(Lister<C>),
+pub(super) enum Source {
+    Searched(Space<Result<AnyCase>>),
+    Listed(Lister),
+}
+
+/// [`Cases`] without their type.
+pub(super) struct Scope {
+    pub source: Source,
+    pub read: fn(&Value) -> serde_json::Result<AnyCase>,
+    pub shapes: Vec<(String, Of<bool>)>,
+    pub premises: Vec<(Premise, Of<bool>)>,
+    pub breadth: f64,
 }
 
 /// Where a claim's cases come from, and the premises that they must meet.
-pub struct Cases<C> {
-    pub(super) source: Source<C>,
-    pub(super) shapes: Vec<(String, Condition<C>)>,
-    pub(super) premises: Vec<(Premise, Condition<C>)>,
-    pub(super) breadth: f64,
-}
+pub struct Cases<C>(Scope, PhantomData<C>);
 
 impl<C: Case> Cases<C> {
     /// All that a generator can build. They are sampled, climbed and shrunk.
@@ -48,16 +54,24 @@ impl<C: Case> Cases<C> {
     /// The generator should meet the premises by construction where it can, and leave the one
     /// that [`Draw::waives`] names.
     pub fn searched(generate: impl Fn(&mut Draw<'_>) -> Result<C> + Send + Sync + 'static) -> Self {
-        Self::from_source(Source::Searched(Space::new(generate)))
+        Self::from_source(Source::Searched(Space::new(move |draw| {
+            generate(draw).map(AnyCase::new)
+        })))
     }
 
     /// A fixed list, for a claim about a construction or a growth rate. Each case is decided.
     pub fn listed(list: impl Fn(Key) -> Result<Vec<C>> + Send + Sync + 'static) -> Self {
-        Self::from_source(Source::Listed(Box::new(list)))
+        Self::from_source(Source::Listed(Box::new(move |key| {
+            Ok(list(key)?.into_iter().map(AnyCase::new).collect())
+        })))
     }
 
-    fn from_source(source: Source<C>) -> Self {
-        Self { source, shapes: Vec::new(), premises: Vec::new(), breadth: 1.0 }
+    fn from_source(source: Source) -> Self {
+        let read = |stored: &Value| C::deserialize(stored).map(AnyCase::new);
+        Self(
+            Scope { source, read, shapes: Vec::new(), premises: Vec::new(), breadth: 1.0 },
+            PhantomData,
+        )
     }
 
     /// Adds a condition without which a case cannot be evaluated at all, such as lengths that
@@ -68,7 +82,7 @@ impl<C: Case> Cases<C> {
         condition: &str,
         holds: impl Fn(&C) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.shapes.push((condition.to_owned(), Box::new(holds)));
+        self.0.shapes.push((condition.to_owned(), erased(holds)));
         self
     }
 
@@ -81,23 +95,24 @@ impl<C: Case> Cases<C> {
         holds: impl Fn(&C) -> bool + Send + Sync + 'static,
     ) -> Self {
         let premise = Premise { name: name.to_owned(), condition: condition.to_owned() };
-        self.premises.push((premise, Box::new(holds)));
+        self.0.premises.push((premise, erased(holds)));
         self
     }
 
     /// Scales the number of cases searched: below 1 for cases that are costly to evaluate.
     #[must_use]
-    pub fn breadth(self, breadth: f64) -> Self {
-        Self { breadth, ..self }
+    pub fn breadth(mut self, breadth: f64) -> Self {
+        self.0.breadth = breadth;
+        self
     }
 
     /// The test that the two sides agree with the claim in every case.
     pub fn inequality(self, sides: impl Fn(&C) -> Result<Sides> + Send + Sync + 'static) -> Test {
-        Test::new(self, Rule::Inequality(Box::new(sides)))
+        Test::new(self.0, Rule::Inequality(erased(sides)))
     }
 
     /// The test that a bad event is no likelier than the claim allows, in every case.
     pub fn chance(self, chance: Chance<C>) -> Test {
-        Test::new(self, Rule::Chance(chance))
+        Test::new(self.0, Rule::Chance(chance.odds))
     }
 }

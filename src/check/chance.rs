@@ -1,8 +1,11 @@
 //! Claims that bound the probability of a bad event, decided one case at a time.
 
+use std::marker::PhantomData;
+
+use super::any_case::{AnyCase, Of, erased};
 use super::sides::MARGIN;
 use super::test::Score;
-use super::{Basis, Judgement, Sides, Simulation, Verdict};
+use super::{Basis, Case, Judgement, Sides, Simulation, Verdict};
 use crate::numeric::Key;
 use crate::stats::{DECISION_ERROR, binomial_interval};
 use crate::{Error, Result, work};
@@ -16,28 +19,35 @@ const LOOKS: u32 = 10;
 /// to witnesses that trials can show and away from the far tails.
 const RESOLUTION: f64 = 0.01;
 
-type Formula<C> = Box<dyn Fn(&C) -> Result<f64> + Send + Sync>;
-type Trial<C> = Box<dyn Fn(&C, Key) -> Result<Sides> + Send + Sync>;
+type Trial = Box<dyn Fn(&AnyCase, Key) -> Result<Sides> + Send + Sync>;
 
 /// A bound on the probability of a bad event, and a way to try one's luck.
 pub struct Chance<C> {
-    allowed: Formula<C>,
-    trial: Trial<C>,
-    /// Whether a trial has two sides of its own, or only happens or not.
-    graded: bool,
-    closed_form: Option<Formula<C>>,
-    pilot_trials: usize,
-    pub(super) error: f64,
+    pub(super) odds: Odds,
+    case: PhantomData<C>,
 }
 
-impl<C: Sync> Chance<C> {
+/// A [`Chance`] without its type of case.
+pub(super) struct Odds {
+    allowed: Of<Result<f64>>,
+    trial: Trial,
+    /// Whether a trial has two sides of its own, or only happens or not.
+    graded: bool,
+    closed_form: Option<Of<Result<f64>>>,
+    pilot_trials: usize,
+    error: f64,
+}
+
+impl<C: Case> Chance<C> {
     /// "`event` happens with probability at most `allowed`."
     pub fn of_event(
         allowed: impl Fn(&C) -> Result<f64> + Send + Sync + 'static,
         event: impl Fn(&C, Key) -> Result<bool> + Send + Sync + 'static,
     ) -> Self {
         let trial = move |case: &C, key| Ok(Sides::new(f64::from(event(case, key)?), 0.5));
-        Self { graded: false, pilot_trials: 64, ..Self::of_exceeding(allowed, trial) }
+        let mut chance = Self::of_exceeding(allowed, trial).pilot_trials(64);
+        chance.odds.graded = false;
+        chance
     }
 
     /// "With probability at least 1 − `allowed`, a trial's left side is at most its right."
@@ -45,45 +55,49 @@ impl<C: Sync> Chance<C> {
         allowed: impl Fn(&C) -> Result<f64> + Send + Sync + 'static,
         trial: impl Fn(&C, Key) -> Result<Sides> + Send + Sync + 'static,
     ) -> Self {
-        let (allowed, trial) = (Box::new(allowed), Box::new(trial));
-        Self {
-            allowed,
-            trial,
+        let odds = Odds {
+            allowed: erased(allowed),
+            trial: Box::new(move |case, key| trial(case.get(), key)),
             graded: true,
             closed_form: None,
             pilot_trials: 3,
             error: DECISION_ERROR,
-        }
+        };
+        Self { odds, case: PhantomData }
     }
 
     /// Gives the event's probability by a formula. That decides, and trials cross-check it.
     #[must_use]
-    pub fn closed_form(self, rate: impl Fn(&C) -> Result<f64> + Send + Sync + 'static) -> Self {
-        Self { closed_form: Some(Box::new(rate)), graded: false, ..self }
+    pub fn closed_form(mut self, rate: impl Fn(&C) -> Result<f64> + Send + Sync + 'static) -> Self {
+        (self.odds.closed_form, self.odds.graded) = (Some(erased(rate)), false);
+        self
     }
 
     /// Sets how many trials rank a case during the search. Cheap trials can afford many.
     #[must_use]
-    pub fn pilot_trials(self, trials: usize) -> Self {
-        Self { pilot_trials: trials.max(1), ..self }
+    pub fn pilot_trials(mut self, trials: usize) -> Self {
+        self.odds.pilot_trials = trials.max(1);
+        self
     }
+}
 
+impl Odds {
     /// Tightening scales the bound inside a graded trial, and otherwise the probability.
-    fn allowed(&self, case: &C, factor: f64) -> Result<f64> {
+    fn allowed(&self, case: &AnyCase, factor: f64) -> Result<f64> {
         let allowed = (self.allowed)(case)? * if self.graded { 1.0 } else { factor };
         probability(allowed, f64::INFINITY)
     }
 
-    fn trial(&self, case: &C, factor: f64, key: Key, index: usize) -> Result<Sides> {
+    fn trial(&self, case: &AnyCase, factor: f64, key: Key, index: usize) -> Result<Sides> {
         (self.trial)(case, key.index(index as u64))?.checked(if self.graded { factor } else { 1.0 })
     }
 
-    fn rate(&self, case: &C) -> Result<Option<f64>> {
+    fn rate(&self, case: &AnyCase) -> Result<Option<f64>> {
         self.closed_form.as_ref().map(|rate| probability(rate(case)?, 1.0 + MARGIN)).transpose()
     }
 
     /// A cheap guess at how near the case is to refuting the claim.
-    pub(super) fn score(&self, case: &C, factor: f64, key: Key) -> Result<Score> {
+    pub(super) fn score(&self, case: &AnyCase, factor: f64, key: Key) -> Result<Score> {
         let allowed = self.allowed(case, factor)?;
         if let Some(rate) = self.rate(case)? {
             return Ok(Score { closed_form: Some(rate), ..rate_score(rate, allowed) });
@@ -109,7 +123,7 @@ impl<C: Sync> Chance<C> {
     }
 
     /// Decides the case on the streams below `key`.
-    pub(super) fn judge(&self, case: &C, factor: f64, key: Key) -> Result<Judgement> {
+    pub(super) fn judge(&self, case: &AnyCase, factor: f64, key: Key) -> Result<Judgement> {
         let allowed = self.allowed(case, factor)?;
         let mut trials = Vec::new();
         let mut look = |size: usize, error: f64| -> Result<(Simulation, Sides)> {
@@ -200,14 +214,16 @@ mod tests {
     }
 
     fn verdicts(chance: &Chance<f64>, p: f64, repeats: u64, verdict: Verdict) -> usize {
-        let judged = |seed| chance.judge(&p, 1.0, Key::new(seed)).unwrap().verdict;
+        let judged =
+            |seed| chance.odds.judge(&AnyCase::new(p), 1.0, Key::new(seed)).unwrap().verdict;
         (0..repeats).filter(|&seed| judged(seed) == verdict).count()
     }
 
     #[test]
     fn at_a_loose_level_early_stopping_keeps_its_error_rate() {
         // On the edge every decision is a wrong one, so each side may have half of the error.
-        let loose = Chance { error: 0.2, ..coin(0.3) };
+        let mut loose = coin(0.3);
+        loose.odds.error = 0.2;
         let accused = verdicts(&loose, 0.3, 100, Verdict::Refuted);
         let passed = verdicts(&loose, 0.3 + 1e-9, 100, Verdict::Supported);
         assert!((1..=20).contains(&(accused + passed)), "{accused} and {passed} of 100");

@@ -1,8 +1,9 @@
 //! The search for a counterexample: explore, climb, shrink, confirm.
 
+use super::any_case::AnyCase;
 use super::cases::Source;
-use super::test::{Examiner, Request, Rule, Score};
-use super::{Approach, Case, Effort, Evidence, Sides, Verdict, Witness};
+use super::test::{Request, Rule, Score};
+use super::{Approach, Effort, Evidence, Sides, Test, Verdict, Witness};
 use crate::numeric::Key;
 use crate::search::{Point, Space};
 use crate::{Error, Result, work};
@@ -51,10 +52,10 @@ impl Evidence {
     }
 }
 
-type Climbed<C> = (Point<Result<C>>, Score);
+type Climbed = (Point<Result<AnyCase>>, Score);
 
-impl<C: Case> Examiner<'_, C> {
-    pub fn hunt(&self, request: &Request<'_>) -> Result<Evidence> {
+impl Test {
+    pub(super) fn hunt(&self, request: &Request<'_>) -> Result<Evidence> {
         let mut evidence = Evidence::none();
         let (mut suspects, enough) = match &self.cases.source {
             Source::Searched(space) => {
@@ -83,7 +84,7 @@ impl<C: Case> Examiner<'_, C> {
             }
             match judgement.verdict {
                 Verdict::Refuted => {
-                    let stored = serde_json::to_value(case).map_err(Error::invalid)?;
+                    let stored = case.stored()?;
                     let witness =
                         Witness { claim: request.id.to_owned(), control: false, case: stored };
                     return Ok(evidence.refuted_by(self.record(witness, case, Some(&judgement))));
@@ -116,7 +117,7 @@ impl<C: Case> Examiner<'_, C> {
             Evidence { verdict: Verdict::Vacuous, remark, ..evidence }
         } else if biting < enough {
             evidence.undecided(format!("the bound bites in only {biting} of {admitted} cases"))
-        } else if matches!(self.rule, Rule::Inequality(_)) {
+        } else if matches!(*self.rule, Rule::Inequality(_)) {
             Evidence { verdict: Verdict::NoCounterexample, ..evidence }
         } else if with(Verdict::Inconclusive) || !with(Verdict::Supported) {
             evidence.undecided("trials could not decide a case, or contradict its closed form")
@@ -125,7 +126,7 @@ impl<C: Case> Examiner<'_, C> {
         }
     }
 
-    fn rate(&self, generated: &Result<C>, pilot: Key) -> Result<Option<Score>> {
+    fn rate(&self, generated: &Result<AnyCase>, pilot: Key) -> Result<Option<Score>> {
         match generated {
             Ok(case) => self.score(case, pilot),
             Err(error) => Err(Error::Invalid(format!("the generator failed: {error}"))),
@@ -135,10 +136,10 @@ impl<C: Case> Examiner<'_, C> {
     /// The cases most likely to be counterexamples, likeliest first.
     fn suspects(
         &self,
-        space: &Space<Result<C>>,
+        space: &Space<Result<AnyCase>>,
         request: &Request<'_>,
         evidence: &mut Evidence,
-    ) -> Result<Vec<C>> {
+    ) -> Result<Vec<AnyCase>> {
         let budget = Budget::new(request.effort, self.cases.breadth);
         let [draws, climbs, pilot] = ["draw", "climb", "pilot"].map(|use_| request.key.child(use_));
         let draw = |index: usize| space.sample(draws.index(index as u64).seed());
@@ -176,7 +177,7 @@ impl<C: Case> Examiner<'_, C> {
             Ok(((top, score), cases))
         })?;
         evidence.cases += climbed.iter().map(|(_, cases)| cases).sum::<u64>();
-        let mut finalists: Vec<Climbed<C>> = climbed.into_iter().map(|(top, _)| top).collect();
+        let mut finalists: Vec<Climbed> = climbed.into_iter().map(|(top, _)| top).collect();
         finalists.sort_by(|a, b| b.1.height().total_cmp(&a.1.height()));
 
         let mut suspects = Vec::new();
@@ -193,7 +194,12 @@ impl<C: Case> Examiner<'_, C> {
 
     /// A simple case that keeps half of the violation, so that a grave failure is not traded for a
     /// marginal one with fewer digits.
-    fn shrunk(&self, space: &Space<Result<C>>, (top, score): Climbed<C>, pilot: Key) -> Result<C> {
+    fn shrunk(
+        &self,
+        space: &Space<Result<AnyCase>>,
+        (top, score): Climbed,
+        pilot: Key,
+    ) -> Result<AnyCase> {
         let excess = |score: Score| score.ratio.min(AMPLE_RATIO) - 1.0;
         let (mut most, mut failure) = (excess(score), None);
         let small = space.shrink(top, |case| {

@@ -15,6 +15,7 @@
 //! # Ok::<(), banditcheck::Error>(())
 //! ```
 
+mod any_case;
 mod cases;
 mod chance;
 mod claim;

@@ -1,28 +1,29 @@
-//! Cases and a rule together, with the type of the cases hidden.
+//! Cases and a rule together: the executable part of a claim.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::any_case::{AnyCase, Of};
+use super::cases::Scope;
+use super::chance::Odds;
 use super::{
-    Basis, Case, Cases, Chance, Effort, Evidence, Judgement, Premise, PremiseCheck, Replay, Sides,
-    Verdict, Witness,
+    Basis, Effort, Evidence, Judgement, Premise, PremiseCheck, Replay, Sides, Verdict, Witness,
 };
 use crate::numeric::Key;
 use crate::{Error, Result};
 
-type Inequality<C> = Box<dyn Fn(&C) -> Result<Sides> + Send + Sync>;
-
-pub(super) enum Rule<C> {
-    Inequality(Inequality<C>),
-    Chance(Chance<C>),
+pub(super) enum Rule {
+    Inequality(Of<Result<Sides>>),
+    Chance(Odds),
 }
 
-/// The executable part of a claim. [`Cases`] builds one. Cloning is cheap.
+/// The executable part of a claim. [`super::Cases`] builds one. Cloning is cheap.
 #[derive(Clone)]
 pub struct Test {
-    subject: Arc<dyn Subject>,
-    twist: Twist,
+    pub(super) cases: Arc<Scope>,
+    pub(super) rule: Arc<Rule>,
+    pub(super) twist: Twist,
 }
 
 /// How a test departs from its claim.
@@ -42,22 +43,20 @@ pub(super) struct Request<'a> {
     pub hint: Option<&'a Value>,
 }
 
-trait Subject: Send + Sync {
-    fn premises(&self) -> Vec<Premise>;
-    fn is_statistical(&self) -> bool;
-    fn search(&self, twist: &Twist, request: &Request<'_>) -> Result<Evidence>;
-    fn replay(&self, twist: &Twist, witness: &Witness, key: Key) -> Result<Replay>;
-}
-
 impl Test {
-    pub(super) fn new<C: Case>(cases: Cases<C>, rule: Rule<C>) -> Self {
-        Self { subject: Arc::new((cases, rule)), twist: Twist { dropped: None, factor: 1.0 } }
+    pub(super) fn new(cases: Scope, rule: Rule) -> Self {
+        Self {
+            cases: Arc::new(cases),
+            rule: Arc::new(rule),
+            twist: Twist { dropped: None, factor: 1.0 },
+        }
     }
 
     /// The same test without one premise.
     pub fn dropping(&self, premise: &str) -> Result<Self> {
-        let names: Vec<_> = self.subject.premises().into_iter().map(|known| known.name).collect();
-        if !names.iter().any(|name| name == premise) {
+        let names: Vec<_> =
+            self.cases.premises.iter().map(|(known, _)| known.name.as_str()).collect();
+        if !names.contains(&premise) {
             let names = names.join(", ");
             return Err(Error::Invalid(format!("no premise is named `{premise}`, only: {names}")));
         }
@@ -77,59 +76,31 @@ impl Test {
 
     /// The premises in force.
     pub fn premises(&self) -> Vec<Premise> {
-        let mut premises = self.subject.premises();
-        premises.retain(|premise| self.twist.keeps(premise));
-        premises
+        self.kept_premises().map(|(premise, _)| premise.clone()).collect()
     }
 
     /// The verdict that the test gives when its claim holds.
     pub(super) fn passing_verdict(&self) -> Verdict {
-        if self.subject.is_statistical() { Verdict::Supported } else { Verdict::NoCounterexample }
+        match *self.rule {
+            Rule::Inequality(_) => Verdict::NoCounterexample,
+            Rule::Chance(_) => Verdict::Supported,
+        }
     }
 
     /// Searches for a counterexample. Any that it finds carries `id`, which also keys the search.
     pub fn search(&self, id: &str, seed: u64, effort: Effort) -> Result<Evidence> {
-        self.run(&Request { id, key: Key::new(seed).child(id), effort, hint: None })
-    }
-
-    pub(super) fn run(&self, request: &Request<'_>) -> Result<Evidence> {
-        self.subject.search(&self.twist, request)
+        self.hunt(&Request { id, key: Key::new(seed).child(id), effort, hint: None })
     }
 
     /// Evaluates a witness. Trials use streams that no search has seen.
     pub fn replay(&self, witness: &Witness, seed: u64) -> Result<Replay> {
         let key = Key::new(seed).child(&witness.claim).child("replay");
-        self.subject.replay(&self.twist, witness, key)
-    }
-}
-
-impl Twist {
-    fn keeps(&self, premise: &Premise) -> bool {
-        self.dropped.as_ref() != Some(&premise.name)
-    }
-}
-
-impl<C: Case> Subject for (Cases<C>, Rule<C>) {
-    fn premises(&self) -> Vec<Premise> {
-        self.0.premises.iter().map(|(premise, _)| premise.clone()).collect()
-    }
-
-    fn is_statistical(&self) -> bool {
-        matches!(self.1, Rule::Chance(_))
-    }
-
-    fn search(&self, twist: &Twist, request: &Request<'_>) -> Result<Evidence> {
-        Examiner { cases: &self.0, rule: &self.1, twist }.hunt(request)
-    }
-
-    fn replay(&self, twist: &Twist, witness: &Witness, key: Key) -> Result<Replay> {
-        let examiner = Examiner { cases: &self.0, rule: &self.1, twist };
-        let case = examiner.read(&witness.case)?;
-        let judgement = match examiner.judge(&case, key) {
-            Err(Error::Numeric(_) | Error::Invalid(_)) if !examiner.admits(&case) => None,
+        let case = self.read(&witness.case)?;
+        let judgement = match self.judge(&case, key) {
+            Err(Error::Numeric(_) | Error::Invalid(_)) if !self.admits(&case) => None,
             judged => Some(judged?),
         };
-        Ok(examiner.record(witness.clone(), &case, judgement.as_ref()))
+        Ok(self.record(witness.clone(), &case, judgement.as_ref()))
     }
 }
 
@@ -153,40 +124,36 @@ impl Score {
 }
 
 /// A test as it applies to single cases.
-pub(super) struct Examiner<'a, C> {
-    pub cases: &'a Cases<C>,
-    pub rule: &'a Rule<C>,
-    pub twist: &'a Twist,
-}
-
-impl<C: Case> Examiner<'_, C> {
+impl Test {
     /// A stored case, once it is known to be safe to evaluate.
-    pub fn read(&self, stored: &Value) -> Result<C> {
+    pub(super) fn read(&self, stored: &Value) -> Result<AnyCase> {
         let unfit =
             |why: &dyn std::fmt::Display| Error::invalid(format!("the case is unfit: {why}"));
-        let case = C::deserialize(stored).map_err(|error| unfit(&error))?;
+        let case = (self.cases.read)(stored).map_err(|error| unfit(&error))?;
         match self.cases.shapes.iter().find(|(_, holds)| !holds(&case)) {
             Some((condition, _)) => Err(unfit(&format_args!("it needs {condition}"))),
             None => Ok(case),
         }
     }
 
-    fn premises(&self, case: &C) -> impl Iterator<Item = (&Premise, bool)> {
-        let kept = self.cases.premises.iter().filter(|(premise, _)| self.twist.keeps(premise));
-        kept.map(move |(premise, holds)| (premise, holds(case)))
+    fn kept_premises(&self) -> impl Iterator<Item = &(Premise, Of<bool>)> {
+        self.cases
+            .premises
+            .iter()
+            .filter(|(premise, _)| self.twist.dropped.as_ref() != Some(&premise.name))
     }
 
-    pub fn admits(&self, case: &C) -> bool {
+    pub(super) fn admits(&self, case: &AnyCase) -> bool {
         self.cases.shapes.iter().all(|(_, holds)| holds(case))
-            && self.premises(case).all(|(_, met)| met)
+            && self.kept_premises().all(|(_, holds)| holds(case))
     }
 
     /// `None` if the case breaks a premise.
-    pub fn score(&self, case: &C, key: Key) -> Result<Option<Score>> {
+    pub(super) fn score(&self, case: &AnyCase, key: Key) -> Result<Option<Score>> {
         if !self.admits(case) {
             return Ok(None);
         }
-        let score = match self.rule {
+        let score = match &*self.rule {
             Rule::Inequality(sides) => sides(case)
                 .and_then(|sides| sides.checked(self.twist.factor))
                 .map(|sides| Score::of(&sides)),
@@ -194,15 +161,15 @@ impl<C: Case> Examiner<'_, C> {
         };
         score.map(Some).map_err(|error| match error {
             Error::Numeric(why) => {
-                let case = serde_json::to_string(case).unwrap_or_default();
+                let case = case.stored().unwrap_or_default();
                 Error::Numeric(format!("{why}, in the case {case}"))
             }
             other => other,
         })
     }
 
-    pub fn judge(&self, case: &C, key: Key) -> Result<Judgement> {
-        let sides = match self.rule {
+    pub(super) fn judge(&self, case: &AnyCase, key: Key) -> Result<Judgement> {
+        let sides = match &*self.rule {
             Rule::Inequality(sides) => sides(case)?.checked(self.twist.factor)?,
             Rule::Chance(chance) => return chance.judge(case, self.twist.factor, key),
         };
@@ -215,12 +182,17 @@ impl<C: Case> Examiner<'_, C> {
         Ok(Judgement { verdict, basis, lhs: sides.lhs, rhs: sides.rhs, simulation: None })
     }
 
-    pub fn record(&self, witness: Witness, case: &C, judgement: Option<&Judgement>) -> Replay {
-        let check = |(premise, met): (&Premise, bool)| {
+    pub(super) fn record(
+        &self,
+        witness: Witness,
+        case: &AnyCase,
+        judgement: Option<&Judgement>,
+    ) -> Replay {
+        let check = |(premise, holds): &(Premise, Of<bool>)| {
             let Premise { name, condition } = premise.clone();
-            PremiseCheck { name, condition, met }
+            PremiseCheck { name, condition, met: holds(case) }
         };
-        let premises: Vec<_> = self.premises(case).map(check).collect();
+        let premises: Vec<_> = self.kept_premises().map(check).collect();
         let broken = judgement.is_some_and(|judgement| judgement.verdict == Verdict::Refuted);
         Replay {
             witness,

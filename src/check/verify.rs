@@ -170,8 +170,12 @@ impl Claim {
         let (id, effort) = (self.id(), settings.effort);
         let inherited = self.witnesses.iter().find(|saved| saved.claim != id && !settings.fresh);
         let hint = inherited.map(|witness| &witness.case);
-        let evidence =
-            self.test.run(&Request { id, key: Key::new(settings.seed).child(id), effort, hint })?;
+        let evidence = self.test.hunt(&Request {
+            id,
+            key: Key::new(settings.seed).child(id),
+            effort,
+            hint,
+        })?;
         if self.about.expected == Verdict::Refuted && evidence.verdict.holds() {
             return Ok(evidence.undecided("the search missed the known counterexample"));
         }
@@ -195,7 +199,7 @@ impl Claim {
                 let key =
                     Key::new(settings.seed).child(self.id()).child("control").index(effort as u64);
                 let request = Request { id: self.id(), key, effort, hint: None };
-                witness = control.test(&self.test)?.run(&request)?.witness;
+                witness = control.test(&self.test)?.hunt(&request)?.witness;
             }
         }
         if let Some(replay) = &mut witness {

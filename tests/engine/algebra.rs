@@ -18,10 +18,13 @@ mod by_proptest {
             (definition.generate(draw, &[rho]).unwrap(), rho)
         });
         let config = Config { cases: 2000, failure_persistence: None, ..Config::default() };
-        TestRunner::new_with_rng(config, TestRunner::deterministic().new_rng()).run(&cases, |(sample, rho)| {
-            prop_assert!(law(&sample, rho));
-            Ok(())
-        })
+        TestRunner::new_with_rng(config, TestRunner::deterministic().new_rng()).run(
+            &cases,
+            |(sample, rho)| {
+                prop_assert!(law(&sample, rho));
+                Ok(())
+            },
+        )
     }
 
     fn gaps(sample: &Sample) -> impl Iterator<Item = (f64, f64)> {
@@ -55,7 +58,8 @@ mod by_proptest {
 
     #[test]
     fn past_one_the_maximizers_are_lost_and_the_case_shrinks_to_two_arms() {
-        let Err(TestError::Fail(_, (sample, rho))) = check(&GapAdjusted, 4.0, same_maximizers) else {
+        let Err(TestError::Fail(_, (sample, rho))) = check(&GapAdjusted, 4.0, same_maximizers)
+        else {
             panic!("no counterexample");
         };
         assert!(rho >= 1.0 && sample.arms().count() == 2, "{sample:?} at {rho}");
@@ -80,8 +84,10 @@ mod by_quickcheck {
 
     impl Case {
         fn new(digits: &Digits, rho: Q) -> Self {
-            let truth: Vec<_> = digits.iter().map(|arm| Q::new(i64::from(arm.0 % 7) - 3, 1)).collect();
-            let model = digits.iter().zip(&truth).map(|(arm, f0)| f0 + Q::new(i64::from(arm.1 % 7) - 3, 3));
+            let truth: Vec<_> =
+                digits.iter().map(|arm| Q::new(i64::from(arm.0 % 7) - 3, 1)).collect();
+            let model =
+                digits.iter().zip(&truth).map(|(arm, f0)| f0 + Q::new(i64::from(arm.1 % 7) - 3, 3));
             Self { rho, model: model.collect(), truth }
         }
 
@@ -116,7 +122,8 @@ mod by_quickcheck {
     }
 
     fn passes(property: impl Testable) -> Option<u64> {
-        let mut runner = QuickCheck::new().rng(Gen::from_size_and_seed(6, 0)).tests(2000).max_tests(1_000_000);
+        let mut runner =
+            QuickCheck::new().rng(Gen::from_size_and_seed(6, 0)).tests(2000).max_tests(1_000_000);
         runner.quicktest(property).ok()
     }
 

@@ -13,8 +13,14 @@ fn every_claim_has_a_control_and_a_saved_witness() {
     for claim in catalog.claims() {
         let (id, refuted) = (claim.id(), claim.about().expected == Verdict::Refuted);
         let folder = if refuted { "witnesses" } else { "witnesses/controls" };
-        assert!(project(&format!("src/claims/{folder}/{id}.json")).exists(), "{id} has no saved witness");
-        assert!(refuted || catalog.explain(id, 0).unwrap().control.is_some(), "{id} has no control");
+        assert!(
+            project(&format!("src/claims/{folder}/{id}.json")).exists(),
+            "{id} has no saved witness"
+        );
+        assert!(
+            refuted || catalog.explain(id, 0).unwrap().control.is_some(),
+            "{id} has no control"
+        );
         assert_eq!(catalog.select(&[id]).unwrap().len(), 1, "{id} is listed twice");
     }
 }
@@ -22,7 +28,8 @@ fn every_claim_has_a_control_and_a_saved_witness() {
 #[test]
 fn every_refuted_claim_has_a_correction_that_the_errata_derive() {
     let (catalog, errata) = (Catalog::builtin(), read("docs/errata.md"));
-    for claim in catalog.claims().iter().filter(|claim| claim.about().expected == Verdict::Refuted) {
+    for claim in catalog.claims().iter().filter(|claim| claim.about().expected == Verdict::Refuted)
+    {
         let correction = format!("{}.corrected", claim.id().trim_end_matches(".literal"));
         assert_eq!(claim.about().correction.as_ref(), Some(&correction));
         assert!(catalog.claim(&correction).unwrap().about().expected.holds());
@@ -46,14 +53,35 @@ fn every_theorem_in_the_ledger_agrees_with_its_claim() {
 #[test]
 fn halving_a_tight_bound_gets_it_refuted_by_the_same_search() {
     let tight = [
-        "liu.max-value", "liu.maximizers", "liu.self-bounding", "liu.strong-implies-weak",
-        "liu.weak-maximizers", "liu.weak-self-bounding", "liu.deviation", "liu.weak-deviation",
-        "liu.ellipsoid", "liu.leverage", "liu.bias-projection", "liu.det-product", "liu.log-det",
-        "liu.potential.corrected", "liu.self-normalized", "ghosh.measure-change", "ghosh.pigeonhole",
-        "ghosh.projection", "ghosh.ridge-bias", "ghosh.feature-noise", "ghosh.miss-decay",
-        "ghosh.miss.corrected", "ghosh.probe-choice.corrected", "ghosh.probe-count.corrected",
-        "ghosh.two-arm-non-sparse.corrected", "ghosh.sparse-is-not-non-sparse", "ghosh.ellipsoid",
-        "ghosh.false-alarm-decay.corrected", "ghosh.small-regularizer.corrected",
+        "liu.max-value",
+        "liu.maximizers",
+        "liu.self-bounding",
+        "liu.strong-implies-weak",
+        "liu.weak-maximizers",
+        "liu.weak-self-bounding",
+        "liu.deviation",
+        "liu.weak-deviation",
+        "liu.ellipsoid",
+        "liu.leverage",
+        "liu.bias-projection",
+        "liu.det-product",
+        "liu.log-det",
+        "liu.potential.corrected",
+        "liu.self-normalized",
+        "ghosh.measure-change",
+        "ghosh.pigeonhole",
+        "ghosh.projection",
+        "ghosh.ridge-bias",
+        "ghosh.feature-noise",
+        "ghosh.miss-decay",
+        "ghosh.miss.corrected",
+        "ghosh.probe-choice.corrected",
+        "ghosh.probe-count.corrected",
+        "ghosh.two-arm-non-sparse.corrected",
+        "ghosh.sparse-is-not-non-sparse",
+        "ghosh.ellipsoid",
+        "ghosh.false-alarm-decay.corrected",
+        "ghosh.small-regularizer.corrected",
     ];
     for claim in Catalog::builtin().select(&tight).unwrap() {
         let halved = claim.test().tightened(0.5).unwrap().search(claim.id(), 0, Effort::Standard);
@@ -63,7 +91,8 @@ fn halving_a_tight_bound_gets_it_refuted_by_the_same_search() {
 
 #[test]
 fn the_verdict_table_is_pinned() {
-    let verification = verify(Catalog::builtin().claims(), &Settings::new(0, Effort::Quick)).unwrap();
+    let verification =
+        verify(Catalog::builtin().claims(), &Settings::new(0, Effort::Quick)).unwrap();
     assert_eq!(verification.status(), Status::AsExpected);
     insta::assert_snapshot!(banditcheck::report::View::page(&verification).text());
 }
@@ -72,11 +101,17 @@ fn the_verdict_table_is_pinned() {
 fn findings(catalog: &Catalog) -> String {
     let mut table = String::from("| Claim | Source | Verdict | Coq |\n|---|---|---|---|\n");
     for about in catalog.claims().iter().map(|claim| claim.about()) {
-        let verdict = if about.expected == Verdict::Refuted { "**refuted**".to_owned() } else { about.expected.to_string() };
-        let proof = about.proof.as_ref().map_or("", |proof| match (proof.negation, proof.hypotheses.len()) {
-            (true, 0) => "disproved",
-            (false, 0) => "proved",
-            _ => "given hypotheses",
+        let verdict = if about.expected == Verdict::Refuted {
+            "**refuted**".to_owned()
+        } else {
+            about.expected.to_string()
+        };
+        let proof = about.proof.as_ref().map_or("", |proof| {
+            match (proof.negation, proof.hypotheses.len()) {
+                (true, 0) => "disproved",
+                (false, 0) => "proved",
+                _ => "given hypotheses",
+            }
         });
         writeln!(table, "| `{}` | {} | {verdict} | {proof} |", about.id, about.source).unwrap();
     }

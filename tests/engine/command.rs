@@ -31,7 +31,8 @@ fn saved(id: &str) -> Value {
 
 #[test]
 fn verify_gives_the_same_bytes_on_any_threads_and_beside_any_claims() {
-    let ids = ["verify", "liu.deviation", "ghosh.miss*", "--fresh", "--seed", "5", "--format", "json"];
+    let ids =
+        ["verify", "liu.deviation", "ghosh.miss*", "--fresh", "--seed", "5", "--format", "json"];
     let on = |threads| run(&[&ids[..], &["--threads", threads]].concat());
     let (code, together, _) = on("1");
     assert_eq!((code, &together), (0, &on("3").1));
@@ -50,7 +51,8 @@ fn written_witnesses_replay() {
     let ids = ["liu.potential*", "liu.coverage", "ghosh.false-alarm"];
     let flags = ["--fresh", "--effort", "quick", "--witness-dir", folder.path().to_str().unwrap()];
     assert_eq!(run(&[&["verify"], &ids[..], &flags].concat()).0, 0);
-    let files: Vec<_> = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let files: Vec<_> =
+        folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert_eq!(files.len(), 3);
     for file in files {
         let (code, replay) = run_json(&["replay", file.to_str().unwrap()]);
@@ -62,7 +64,9 @@ fn written_witnesses_replay() {
 
 #[test]
 fn an_edited_witness_is_rejected_with_the_reason() {
-    for (field, value, reason) in [("noise", 10.0, "the conclusion"), ("norm", 1e-3, "every premise")] {
+    for (field, value, reason) in
+        [("noise", 10.0, "the conclusion"), ("norm", 1e-3, "every premise")]
+    {
         let mut witness = saved("liu.coverage");
         witness["case"][field] = json!(value);
         let (code, stdout, _) = replay_text(&witness.to_string());
@@ -92,11 +96,23 @@ fn damaged(value: &Value) -> Vec<Value> {
 fn no_damaged_witness_causes_a_panic() {
     // The claims on long runs share their cases with these, and would take minutes.
     let ids = [
-        "liu.potential", "liu.squared-regret", "liu.coverage", "controls/liu.max-value",
-        "controls/liu.ellipsoid", "controls/liu.bias-projection", "controls/liu.instant-regret",
-        "ghosh.probe-choice.literal", "ghosh.two-arm-non-sparse.literal", "ghosh.sampling-interval",
-        "ghosh.probe-count", "ghosh.regret-linear", "ghosh.small-regularizer.literal", "ghosh.miss",
-        "controls/ghosh.measure-change", "controls/ghosh.pigeonhole", "controls/ghosh.feature-noise",
+        "liu.potential",
+        "liu.squared-regret",
+        "liu.coverage",
+        "controls/liu.max-value",
+        "controls/liu.ellipsoid",
+        "controls/liu.bias-projection",
+        "controls/liu.instant-regret",
+        "ghosh.probe-choice.literal",
+        "ghosh.two-arm-non-sparse.literal",
+        "ghosh.sampling-interval",
+        "ghosh.probe-count",
+        "ghosh.regret-linear",
+        "ghosh.small-regularizer.literal",
+        "ghosh.miss",
+        "controls/ghosh.measure-change",
+        "controls/ghosh.pigeonhole",
+        "controls/ghosh.feature-noise",
     ];
     let catalog = banditcheck::catalog::Catalog::builtin();
     let mut refused = 0;
@@ -128,7 +144,8 @@ fn stored_samples_still_open() {
     let sample = |name: &str| project("tests/engine/samples").join(name);
     let (code, replay) = run_json(&["replay", sample("witness-1.json").to_str().unwrap()]);
     assert_eq!((code, &replay["lhs"]), (0, &json!(100.0)));
-    let result: banditcheck::check::Verification = banditcheck::store::load(Path::new(&sample("result-1.json"))).unwrap();
+    let result: banditcheck::check::Verification =
+        banditcheck::store::load(Path::new(&sample("result-1.json"))).unwrap();
     assert!(result.claims[0].evidence.witness.as_ref().unwrap().violated);
 }
 
@@ -140,15 +157,24 @@ fn a_pattern_that_matches_nothing_cannot_pass() {
 #[test]
 fn list_and_explain_show_what_is_known() {
     let (_, listing) = run_json(&["list"]);
-    for (kind, id) in [("claims", "liu.regret"), ("policies", "rlb"), ("definitions", "uniform"), ("experiments", "liu-gap-band")] {
+    for (kind, id) in [
+        ("claims", "liu.regret"),
+        ("policies", "rlb"),
+        ("definitions", "uniform"),
+        ("experiments", "liu-gap-band"),
+    ] {
         assert!(listing[kind].as_array().unwrap().iter().any(|entry| entry["id"] == id), "{id}");
     }
     let (code, text, _) = run(&["explain", "liu.coverage"]);
     for part in ["Lemma 14", "Assumption 7", "## Witness", "## Correction", "disproved in full"] {
         assert!(code == 0 && text.contains(part), "{part} is not in {text}");
     }
-    let (_, needs) = run_json(&["explain", "liu.maximizers", "--drop-premises", "--effort", "quick"]);
-    assert_eq!([&needs["necessity"][0]["verdict"], &needs["necessity"][1]["verdict"]], ["refuted"; 2]);
+    let (_, needs) =
+        run_json(&["explain", "liu.maximizers", "--drop-premises", "--effort", "quick"]);
+    assert_eq!(
+        [&needs["necessity"][0]["verdict"], &needs["necessity"][1]["verdict"]],
+        ["refuted"; 2]
+    );
 }
 
 #[test]

@@ -47,7 +47,8 @@ fn tied_arms_exceed_the_bound_but_are_not_held_against_the_paper() {
     });
     let tied = replay("liu.regret", &case);
     assert_sides(&tied, 2.0, 1.53);
-    let unmet: Vec<_> = tied.premises.iter().filter(|it| !it.met).map(|it| it.name.as_str()).collect();
+    let unmet: Vec<_> =
+        tied.premises.iter().filter(|it| !it.met).map(|it| it.name.as_str()).collect();
     assert_eq!((tied.violated, unmet), (false, vec!["no-ties"]));
 }
 

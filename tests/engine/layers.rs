@@ -23,7 +23,9 @@ fn layer(module: &str) -> Option<usize> {
 fn sources(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {
         Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => vec![path.to_owned()],
+        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => {
+            vec![path.to_owned()]
+        }
         Err(_) => Vec::new(),
     }
 }
@@ -41,7 +43,8 @@ fn imports(source: &str) -> Vec<String> {
 
 #[test]
 fn imports_are_found_in_paths_and_groups() {
-    let source = "use crate::{Error, sim::Game};\n/// [`crate::cli`]\nfn f() { crate::report::g() }";
+    let source =
+        "use crate::{Error, sim::Game};\n/// [`crate::cli`]\nfn f() { crate::report::g() }";
     assert_eq!(imports(source), ["Error", "sim", "report"]);
 }
 
@@ -57,7 +60,8 @@ fn every_module_imports_only_from_above() {
         let own = layer(module).unwrap_or_else(|| panic!("{module} is in no layer"));
         for import in imports(&std::fs::read_to_string(&path).unwrap()) {
             // The files of the plumbing layer may use the limits.
-            let allowed = import == module || import == "limits" || layer(&import).is_none_or(|it| it < own);
+            let allowed =
+                import == module || import == "limits" || layer(&import).is_none_or(|it| it < own);
             assert!(allowed, "{} imports {import}", path.display());
         }
     }

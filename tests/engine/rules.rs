@@ -2,7 +2,8 @@
 
 use banditcheck::Error;
 use banditcheck::check::{
-    Cases, Chance, Claim, Control, Effort, Finding, Settings, Sides, Status, Test, Verdict, Witness, verify,
+    Cases, Chance, Claim, Control, Effort, Finding, Settings, Sides, Status, Test, Verdict,
+    Witness, verify,
 };
 use serde_json::json;
 
@@ -30,7 +31,10 @@ fn witness(control: bool, case: f64) -> Witness {
 #[test]
 fn a_true_claim_reports_its_closest_approach() {
     let evidence = at_most(2.0).search("demo", 0, Effort::Quick).unwrap();
-    assert_eq!((evidence.verdict, evidence.closest.unwrap().ratio), (Verdict::NoCounterexample, 0.5));
+    assert_eq!(
+        (evidence.verdict, evidence.closest.unwrap().ratio),
+        (Verdict::NoCounterexample, 0.5)
+    );
     assert_eq!((evidence.drawn, evidence.admitted, evidence.cases), (400, 400, 602));
 }
 
@@ -44,7 +48,9 @@ fn climbing_finds_a_violation_that_sampling_cannot() {
 
 #[test]
 fn too_few_cases_are_inconclusive_and_an_idle_bound_is_vacuous() {
-    let rare = unit().premise("rare", "", |&x| (x - 0.3).abs() < 1e-3).inequality(|&x| Ok(Sides::new(x, 2.0)));
+    let rare = unit()
+        .premise("rare", "", |&x| (x - 0.3).abs() < 1e-3)
+        .inequality(|&x| Ok(Sides::new(x, 2.0)));
     assert_eq!(outcome(&claim(rare)), (Verdict::Inconclusive, Status::Undecided));
     let idle = unit().inequality(|&x| Ok(Sides::new(x, 1.0).ceiling(1.0)));
     assert_eq!(outcome(&claim(idle)), (Verdict::Vacuous, Status::Unexpected));
@@ -56,14 +62,18 @@ fn too_few_cases_are_inconclusive_and_an_idle_bound_is_vacuous() {
 fn nan_is_an_error_that_names_the_case() {
     let broken = claim(unit().inequality(|&x| Ok(Sides::new((x - 0.5).sqrt(), 2.0))));
     let error = broken.verify(&Settings::default()).unwrap_err();
-    assert!(matches!(&error, Error::Numeric(why) if why.contains("NaN") && why.contains("case")), "{error}");
+    assert!(
+        matches!(&error, Error::Numeric(why) if why.contains("NaN") && why.contains("case")),
+        "{error}"
+    );
 }
 
 #[test]
 fn a_probability_is_decided_on_the_worst_case_and_never_pooled() {
     // Over all cases the event has probability near 0.1, and on the worst it has 0.9.
     let coin = |allowed: f64| {
-        let event = |&x: &f64, key: banditcheck::numeric::Key| Ok(key.stream().unit() < 0.9 * x.powi(20));
+        let event =
+            |&x: &f64, key: banditcheck::numeric::Key| Ok(key.stream().unit() < 0.9 * x.powi(20));
         claim(unit().chance(Chance::of_event(move |_| Ok(allowed), event)))
     };
     assert_eq!(outcome(&coin(0.5)), (Verdict::Refuted, Status::Unexpected));
@@ -73,15 +83,23 @@ fn a_probability_is_decided_on_the_worst_case_and_never_pooled() {
 #[test]
 fn luck_in_the_search_does_not_survive_fresh_streams() {
     // Climbing finds cases whose one pilot trial fails, though each fails only a tenth of the time.
-    let trial = |x: &f64, key: banditcheck::numeric::Key| Ok(Sides::new(key.index(x.to_bits()).stream().unit(), 0.9));
+    let trial = |x: &f64, key: banditcheck::numeric::Key| {
+        Ok(Sides::new(key.index(x.to_bits()).stream().unit(), 0.9))
+    };
     let test = unit().chance(Chance::of_exceeding(|_| Ok(0.2), trial).pilot_trials(1));
     assert_eq!(outcome(&claim(test)), (Verdict::Supported, Status::AsExpected));
 }
 
 #[test]
 fn a_control_that_stands_stops_a_pass() {
-    assert_eq!(outcome(&claim(at_most(2.0)).control(Control::tightening(0.25))).1, Status::AsExpected);
-    assert_eq!(outcome(&claim(at_most(2.0)).control(Control::tightening(0.75))).1, Status::Undecided);
+    assert_eq!(
+        outcome(&claim(at_most(2.0)).control(Control::tightening(0.25))).1,
+        Status::AsExpected
+    );
+    assert_eq!(
+        outcome(&claim(at_most(2.0)).control(Control::tightening(0.75))).1,
+        Status::Undecided
+    );
     let stale = claim(at_most(2.0)).control(Control::tightening(0.25)).witness(witness(true, 0.1));
     assert_eq!(outcome(&stale), (Verdict::NoCounterexample, Status::Unexpected));
 }
@@ -89,10 +107,20 @@ fn a_control_that_stands_stops_a_pass() {
 #[test]
 fn expected_refutations_are_strict() {
     let known = |bound| claim(at_most(bound)).expect(Verdict::Refuted);
-    assert_eq!(outcome(&known(0.5).witness(witness(false, 0.75))), (Verdict::Refuted, Status::AsExpected));
-    assert_eq!(outcome(&known(0.5).witness(witness(false, 0.25))), (Verdict::Refuted, Status::Unexpected));
-    let missed = known(2.0).witness(witness(false, 3.0)).verify(&Settings::default().fresh(true)).unwrap();
-    assert_eq!((missed.evidence.verdict, missed.status), (Verdict::Inconclusive, Status::Undecided));
+    assert_eq!(
+        outcome(&known(0.5).witness(witness(false, 0.75))),
+        (Verdict::Refuted, Status::AsExpected)
+    );
+    assert_eq!(
+        outcome(&known(0.5).witness(witness(false, 0.25))),
+        (Verdict::Refuted, Status::Unexpected)
+    );
+    let missed =
+        known(2.0).witness(witness(false, 3.0)).verify(&Settings::default().fresh(true)).unwrap();
+    assert_eq!(
+        (missed.evidence.verdict, missed.status),
+        (Verdict::Inconclusive, Status::Undecided)
+    );
 }
 
 #[test]
@@ -108,7 +136,8 @@ fn dropping_each_premise_shows_which_is_needed() {
         .premise("below", "", |&x| x <= 1.0)
         .inequality(|&x| Ok(Sides::new(x, 1.0)));
     let dropped = claim(test).necessity(&Settings::default()).unwrap();
-    let verdicts: Vec<_> = dropped.iter().map(|it| (it.premise.as_str(), it.evidence.verdict)).collect();
+    let verdicts: Vec<_> =
+        dropped.iter().map(|it| (it.premise.as_str(), it.evidence.verdict)).collect();
     assert_eq!(verdicts, [("above", Verdict::NoCounterexample), ("below", Verdict::Refuted)]);
 }
 

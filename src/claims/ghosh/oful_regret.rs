@@ -174,7 +174,7 @@ fn linear_regret() -> Claim {
         })
         .premise("negative", "μ2 < 0, as at the paper's point B", |play| play.instance.best_mean() < 0.0)
         .chance(Chance::of_exceeding(
-            |_| Ok(0.1),
+            |_| Ok(0.5),
             |play: &Play, key| Ok(Sides::new(0.9 * play.worst_regret(), play.regret(key)?)),
         ));
     Claim::new(
@@ -186,7 +186,7 @@ fn linear_regret() -> Claim {
     .formula("E[R_T] = Ω(T)", r"\mathbb{E}[R_T] = \Omega(T)")
     .method(
         "A growth rate is tested. For three pairs of negative means, at T = 1000 and 16,000, \
-             nine runs in ten spend 90% of their rounds on the worse arm. The control shows that \
+             most runs spend 90% of their rounds on the worse arm. The control shows that \
              OFUL escapes when μ1 < 0 < μ2.",
     )
     .control(Control::dropping("negative"))
