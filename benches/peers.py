@@ -94,8 +94,10 @@ def numba_oful(arms: Array, means: Array, noise: Array) -> float:
 
 
 @njit(fastmath=True)
-def numba_ucb1(arms: Array, means: Array, noise: Array) -> float:
-    """UCB1 with each arm's mean and 1/√n kept, so that a score is one multiply-add."""
+def numba_ucb1(arms: Array, means: Array, noise: Array, tuned: bool) -> float:
+    """UCB1 with each arm's mean and 1/√n kept, so that a score is one multiply-add.
+
+    Finding the best score is then most of the work: by `first_largest` if tuned, else by argmax."""
     count = len(arms)
     totals, pulls = np.zeros(count), np.zeros(count)
     averages, widths, upper = np.zeros(count), np.zeros(count), np.empty(count)
@@ -106,7 +108,7 @@ def numba_ucb1(arms: Array, means: Array, noise: Array) -> float:
             level = np.sqrt(2 * np.log(seen))
             for i in range(count):
                 upper[i] = averages[i] + level * widths[i]
-            pulled = first_largest(upper)
+            pulled = first_largest(upper) if tuned else int(np.argmax(upper))
         totals[pulled] += means[pulled] + draw
         pulls[pulled] += 1
         averages[pulled], widths[pulled] = totals[pulled] / pulls[pulled], 1 / np.sqrt(pulls[pulled])

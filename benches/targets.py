@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -100,7 +101,7 @@ def peak_megabytes(words: list[str]) -> float:
 def row(work: str, detail: str, figure: float, unit: str, least: float = 0, most: float = np.inf) -> None:
     target = f"≥ {least}" if least else f"≤ {most}"
     verdict = "met" if least <= figure <= most else "MISSED"
-    print(f"| {work} | {detail} | {figure:.3g}{unit} | {target}{unit} | {verdict} |", flush=True)
+    print(f"| {work} | {detail} | {figure:.{2 if figure < 100 else 0}f}{unit} | {target}{unit} | {verdict} |", flush=True)
 
 
 def versus(work: str, our: Timing, their: Timing, least: float, same_policy: bool = True) -> None:
@@ -122,8 +123,10 @@ def main(folder: Path) -> None:
     versus("The same, against MABWiser", our, mabwiser, 150, same_policy=False)
     our, numba = race(ours(command(on_sphere)), theirs(peers.numba_oful, sphere))
     versus("OFUL on the sphere, against Numba", our, numba, 1.5)
-    our, numba = race(ours(command(on_cube, "ucb1")), theirs(peers.numba_ucb1, cube))
-    versus("UCB1 on the cube, against Numba", our, numba, 5)
+    loops = (theirs(partial(peers.numba_ucb1, tuned=tuned), cube) for tuned in (False, True))
+    our, numba, tuned = race(ours(command(on_cube, "ucb1")), *loops)
+    versus("UCB1 on the cube, against Numba with its own argmax", our, numba, 5)
+    versus("The same, against Numba with a vectorised argmax", our, tuned, 5)
 
     one, two = race(*(ours(command(on_cube, runs=64, threads=threads)) for threads in (1, 2)))
     row("Two threads against one, 64 runs", f"{two.wall:.2f} against {one.wall:.2f} s", one.wall / two.wall, "×", 1.8)

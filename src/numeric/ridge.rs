@@ -211,9 +211,12 @@ mod tests {
 
     #[test]
     fn unscaled_dependent_features_at_tiny_lambda_match_exact_rationals() {
-        // The last feature is the sum of the others, and the first pull nearly misses the first.
-        let arms =
-            [[2f64.powi(-20), 3.0, 3.0 + 2f64.powi(-20)], [273.0, -10.0, 263.0], [0.5, 0.25, 0.75]];
+        // The last feature is the sum of the others, and the first arm has only √λ of the first.
+        let arms = [
+            [2f64.powi(-17), 273.0, 273.0 + 2f64.powi(-17)],
+            [273.0, -10.0, 263.0],
+            [0.5, 0.25, 0.75],
+        ];
         let (mut ridge, mut gram) = (Ridge::new(3, 1e-10), Gram::new(3, 1e-10));
         let (mut moment, mut stream) = (exact::vector(&[0.0; 3]), Key::new(1).stream());
         for round in 0..30 {
@@ -225,7 +228,7 @@ mod tests {
             for x in arms {
                 let (mean, width) = ridge.predict(&x);
                 let x = exact::vector(&x);
-                assert_close(width * width, exact::rounded(&gram.squared_width(&x)), 1e-10);
+                assert_close(width * width, exact::rounded(&gram.squared_width(&x)), 1e-12);
                 assert!((mean - exact::rounded(&exact::dot(&estimate, &x))).abs() < 1e-7 * width);
             }
             let theta = [0.5, -2.0, 1.0];

@@ -57,7 +57,9 @@ impl Selection {
         let dimension = tiles.dimension as u64;
         let solve = dimension * (dimension + 8) / 2;
         let (all, active) = (tiles.count() as u64, self.size as u64);
-        all * (solve / LANES as u64 + 25) + active * (solve + 12 * dimension) + 500
+        // Few of the active vectors have rewards for the factor, however many are active.
+        let rotations = active.min(32) * (solve + 12 * dimension);
+        (all + active) * (solve / LANES as u64 + 25) + active * dimension + rotations + 500
     }
 
     /// How much work may be done on the active vectors before fewer are tried.
