@@ -37,7 +37,7 @@ def sphere(count: int = 1000, dimension: int = 20) -> Instance:
 
 @njit(fastmath=True)
 def first_largest(values: Array) -> int:
-    """Several times faster than argmax: a maximum of integers vectorises, and one of floats does not.
+    """Faster than argmax, since a maximum of integers vectorises and one of floats does not.
 
     The values must be positive, since their bits are compared."""
     bits = values.view(np.int64)
@@ -111,7 +111,10 @@ def numba_ucb1(arms: Array, means: Array, noise: Array, tuned: bool) -> float:
             pulled = first_largest(upper) if tuned else int(np.argmax(upper))
         totals[pulled] += means[pulled] + draw
         pulls[pulled] += 1
-        averages[pulled], widths[pulled] = totals[pulled] / pulls[pulled], 1 / np.sqrt(pulls[pulled])
+        averages[pulled], widths[pulled] = (
+            totals[pulled] / pulls[pulled],
+            1 / np.sqrt(pulls[pulled]),
+        )
     return float(np.sum(pulls * (means.max() - means)))
 
 

@@ -212,11 +212,8 @@ mod tests {
     #[test]
     fn unscaled_dependent_features_at_tiny_lambda_match_exact_rationals() {
         // The last feature is the sum of the others, and the first arm has only √λ of the first.
-        let arms = [
-            [2f64.powi(-17), 273.0, 273.0 + 2f64.powi(-17)],
-            [273.0, -10.0, 263.0],
-            [0.5, 0.25, 0.75],
-        ];
+        let arms =
+            [[2f64.powi(-17), 33.0, 33.0 + 2f64.powi(-17)], [273.0, 7.0, 280.0], [0.5, 0.25, 0.75]];
         let (mut ridge, mut gram) = (Ridge::new(3, 1e-10), Gram::new(3, 1e-10));
         let (mut moment, mut stream) = (exact::vector(&[0.0; 3]), Key::new(1).stream());
         for round in 0..30 {
@@ -225,11 +222,15 @@ mod tests {
             gram.add(&exact::vector(&x));
             moment.iter_mut().zip(x).for_each(|(m, x)| *m += exact::of(x) * exact::of(reward));
             let estimate = gram.solve(&moment);
+            // The accuracy that the conditioning limit rests on.
+            let tolerance = 4.0 * f64::EPSILON * (ridge.mass / ridge.lambda).sqrt();
             for x in arms {
                 let (mean, width) = ridge.predict(&x);
                 let x = exact::vector(&x);
-                assert_close(width * width, exact::rounded(&gram.squared_width(&x)), 1e-12);
-                assert!((mean - exact::rounded(&exact::dot(&estimate, &x))).abs() < 1e-7 * width);
+                assert_close(width * width, exact::rounded(&gram.squared_width(&x)), tolerance);
+                assert!(
+                    (mean - exact::rounded(&exact::dot(&estimate, &x))).abs() < tolerance * width
+                );
             }
             let theta = [0.5, -2.0, 1.0];
             let off: Vec<_> =
@@ -237,12 +238,12 @@ mod tests {
             assert_close(
                 ridge.distance(&theta),
                 exact::rounded(&gram.squared_length(&off)).sqrt(),
-                1e-7,
+                tolerance,
             );
             assert_close(
                 ridge.log_det_ratio(),
                 libm::log(exact::rounded(&gram.determinant()) * 1e30),
-                1e-10,
+                tolerance,
             );
         }
     }

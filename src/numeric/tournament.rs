@@ -91,3 +91,23 @@ impl Tournament {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::{Key, vector};
+
+    #[test]
+    fn the_winner_is_the_one_that_a_scan_finds() {
+        for count in [1, 2, 3, 8, 37] {
+            let (mut tournament, mut stream) = (Tournament::new(count), Key::new(0).stream());
+            for step in 0..2000 {
+                // On a grid, so that lines often coincide or cross exactly at x.
+                let (x, slope) = (f64::from(step) / 4.0, stream.below(9) as f64);
+                tournament.set(stream.below(count), stream.below(40) as f64 - slope * x, slope);
+                let expected = vector::argmax((0..count).map(|line| tournament.height(line, x)));
+                assert_eq!(tournament.highest(x), expected, "{count} lines at {x}");
+            }
+        }
+    }
+}

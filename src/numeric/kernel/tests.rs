@@ -218,7 +218,7 @@ fn most_rounds_look_at_few_arms_and_many_at_none() {
 }
 
 #[test]
-#[ignore = "takes about twenty seconds"]
+#[ignore = "takes about half a minute"]
 fn ten_million_choices_are_the_textbooks() {
     let case = Case {
         seed: 2,
