@@ -1,34 +1,31 @@
 //! The trait that every definition implements, built in or not.
 
-use serde::{Deserialize, Serialize};
-
-use super::Sample;
+use super::{Domain, Fit, Law, Parameter, Sample, Target, fit, walk};
 use crate::Result;
 use crate::search::Draw;
 
-/// A named number in a definition's condition, and the closed range that searches give it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Its name, as typed in expressions and on the command line.
-    pub name: String,
-    /// The least value.
-    pub low: f64,
-    /// The largest value.
-    pub high: f64,
-}
-
-impl Parameter {
-    /// A real parameter in `[low, high]`.
-    pub fn new(name: impl Into<String>, low: f64, high: f64) -> Self {
-        Self { name: name.into(), low, high }
-    }
-}
-
 /// A condition under which a linear model counts as close to the truth.
 ///
-/// Every method that takes `parameters` gets one value for each of [`Definition::parameters`],
-/// in that order.
+/// Only the name, the parameters and the condition are needed. Every method that takes
+/// `parameters` gets one value for each of [`Definition::parameters`], in that order.
+///
+/// ```
+/// use banditcheck::misspec::{Definition, Parameter, Sample};
+///
+/// struct Relative;
+///
+/// impl Definition for Relative {
+///     fn id(&self) -> &str {
+///         "relative"
+///     }
+///     fn parameters(&self) -> Vec<Parameter> {
+///         vec![Parameter::new("rho", 0.0, 0.5)]
+///     }
+///     fn holds(&self, sample: &Sample, rho: &[f64]) -> bool {
+///         sample.values().all(|(f, f0)| sample.at_most((f - f0).abs(), rho[0] * f0.abs()))
+///     }
+/// }
+/// ```
 pub trait Definition: Send + Sync {
     /// The name that commands take.
     fn id(&self) -> &str;
@@ -38,7 +35,8 @@ pub trait Definition: Send + Sync {
         ""
     }
 
-    /// The numbers in the condition.
+    /// The numbers in the condition. The first is the one that measures misspecification: it is
+    /// tightened and swept, while the others are held at their loosest.
     fn parameters(&self) -> Vec<Parameter>;
 
     /// Whether the sample meets the condition. Write it as a product, never as a ratio, since
@@ -50,6 +48,35 @@ pub trait Definition: Send + Sync {
         None
     }
 
-    /// Builds a small sample that meets the condition.
-    fn generate(&self, draw: &mut Draw<'_>, parameters: &[f64]) -> Result<Sample>;
+    /// The instances that the definition speaks of.
+    fn domain(&self) -> Domain {
+        Domain::default()
+    }
+
+    /// The laws that the definition promises. A refutation of one is a failure; the others are
+    /// tested too, and only reported.
+    fn laws(&self) -> Vec<Law> {
+        Vec::new()
+    }
+
+    /// Builds a small sample that meets the condition, or fails if these choices lead to none.
+    ///
+    /// By default it starts from a realizable sample and moves one arm at a time toward the
+    /// boundary of [`Definition::holds`].
+    fn generate(&self, draw: &mut Draw<'_>, parameters: &[f64]) -> Result<Sample> {
+        walk::generate(self, self.domain(), draw, parameters)
+    }
+
+    /// The tightest first parameter with which some model meets the condition on the target.
+    /// `held` has the values of the other parameters.
+    ///
+    /// By default it is an upper bound, from a local search that starts at several fitted models.
+    fn tightest(&self, target: &Target<'_>, held: &[f64]) -> Result<Fit> {
+        fit::by_search(self, target, held)
+    }
+
+    /// The TOML that the definition was read from, which its witnesses carry.
+    fn toml(&self) -> Option<&str> {
+        None
+    }
 }

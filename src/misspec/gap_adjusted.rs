@@ -3,7 +3,7 @@
 use num_traits::Signed;
 
 use super::grid::{self, Wanted};
-use super::{Definition, Parameter, Sample};
+use super::{Definition, Fit, Law, Parameter, Sample, Target};
 use crate::Result;
 use crate::numeric::exact;
 use crate::search::Draw;
@@ -37,10 +37,27 @@ impl Definition for GapAdjusted {
         Some(sample.exact_values().all(|(f, f0)| (f - &f0).abs() <= &rho * (&best - f0)))
     }
 
+    fn laws(&self) -> Vec<Law> {
+        use Law::*;
+        vec![MaxValue, Maximizers, SelfBounding, Monotone, ScaleInvariant, ShiftInvariant, AddedArm]
+    }
+
     fn generate(&self, draw: &mut Draw<'_>, parameters: &[f64]) -> Result<Sample> {
         grid::from_gaps(draw, |draw, gap, best| {
             let mean = best - gap;
             Wanted { mean, prediction: mean + grid::place_in_band(draw) * parameters[0] * gap }
+        })
+    }
+
+    fn tightest(&self, target: &Target<'_>, _: &[f64]) -> Result<Fit> {
+        Ok(match target.gap_weighted(1)? {
+            None => Fit::none(
+                "no ρ below 1 fits, nor any other: no linear model is right on every best arm",
+            ),
+            Some(band) if band.is_narrow() => Fit::least(band.width, band.model.clone()),
+            Some(band) => {
+                Fit::none(format!("no ρ below 1 fits: it would take ρ = {:.4}", band.width))
+            }
         })
     }
 }

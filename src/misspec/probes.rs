@@ -1,10 +1,9 @@
 //! The draws of d + 1 arms in Definition 1 of Ghosh, Chowdhury and Gopalan (2017).
-#![allow(dead_code)]
 
 use num_traits::Signed;
 
 use crate::bandit::Arms;
-use crate::numeric::{Exact, exact};
+use crate::numeric::{Exact, Stream, exact};
 
 /// Every ordered tuple of `size` distinct arms out of `count`, in lexicographic order.
 pub(crate) fn probe_tuples(count: usize, size: usize) -> Vec<Vec<usize>> {
@@ -27,6 +26,32 @@ pub(crate) fn probe_miss(arms: &Arms, means: &[f64], tuple: &[usize]) -> Option<
     Some((exact::dot(&weights, &exact::vector(arms.get(last))) - exact::of(means[last])).abs())
 }
 
+/// How many ways there are to choose `size` arms out of `count`.
+pub(super) fn count_subsets(count: usize, size: usize) -> f64 {
+    (0..size)
+        .fold(1.0, |ways, taken| ways * count.saturating_sub(taken) as f64 / (taken + 1) as f64)
+}
+
+/// Every rising list of `size` arms out of `count`.
+pub(super) fn subsets(count: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
+    std::iter::successors((size <= count).then(|| (0..size).collect()), move |last: &Vec<usize>| {
+        let at = (0..size).rfind(|&at| last[at] < count - size + at)?;
+        Some(last[..at].iter().copied().chain(last[at] + 1..).take(size).collect())
+    })
+}
+
+/// A uniform ordered draw of `size` distinct arms out of `count`.
+pub(super) fn random_subset(count: usize, size: usize, random: &mut Stream) -> Vec<usize> {
+    // A shuffle that stores only the places that it has touched.
+    let mut moved = std::collections::BTreeMap::new();
+    let take = |taken: usize| {
+        let from = taken + random.below(count - taken);
+        let displaced = moved.get(&taken).copied().unwrap_or(taken);
+        moved.insert(from, displaced).unwrap_or(from)
+    };
+    (0..size).map(take).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -39,5 +64,17 @@ mod tests {
             .map(|tuple| probe_miss(&arms, &means, tuple).as_ref().map(exact::rounded))
             .collect();
         assert_eq!(misses, [Some(0.5), Some(0.25), Some(0.25), Some(0.25), None, None]);
+    }
+
+    #[test]
+    fn subsets_are_complete_and_random_ones_are_uniform() {
+        let all: Vec<_> = subsets(4, 2).collect();
+        assert_eq!(all, [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]]);
+        assert_eq!(count_subsets(4, 2), 6.0);
+        let mut random = crate::numeric::Key::new(0).stream();
+        let draws: Vec<_> = (0..2400).map(|_| random_subset(4, 3, &mut random)).collect();
+        for tuple in probe_tuples(4, 3) {
+            assert!((50..150).contains(&draws.iter().filter(|&draw| *draw == tuple).count()));
+        }
     }
 }

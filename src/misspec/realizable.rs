@@ -1,6 +1,6 @@
 //! No misspecification.
 
-use super::{Definition, Parameter, Sample, grid};
+use super::{Definition, Fit, Law, Parameter, Sample, Target, grid};
 use crate::Result;
 use crate::search::Draw;
 
@@ -29,7 +29,20 @@ impl Definition for Realizable {
         Some(sample.exact_values().all(|(f, f0)| f == f0))
     }
 
+    fn laws(&self) -> Vec<Law> {
+        Law::ALL.iter().copied().filter(|&law| law != Law::Monotone).collect()
+    }
+
     fn generate(&self, draw: &mut Draw<'_>, _: &[f64]) -> Result<Sample> {
         grid::from_model(draw, |_, f| f)
+    }
+
+    fn tightest(&self, target: &Target<'_>, _: &[f64]) -> Result<Fit> {
+        let sample = target.sample(target.least_squares().to_vec())?;
+        Ok(if self.holds(&sample, &[]) {
+            Fit::least(0.0, sample.weights().to_vec())
+        } else {
+            Fit::none("no linear model gives every mean")
+        })
     }
 }

@@ -7,7 +7,7 @@ use crate::numeric::{Exact, exact, vector};
 use crate::{Error, Result};
 
 /// The share of the values' size that is put down to rounding.
-const ROUNDING: f64 = 1e-12;
+pub(super) const ROUNDING: f64 = 1e-12;
 
 /// Arms `x`, a linear model `f(x) = w·x`, and the true means `f0(x)`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub struct Sample {
     best_prediction: f64,
     #[serde(skip)]
     best_mean: f64,
+    /// The largest sum of the sizes of a prediction's terms.
+    #[serde(skip)]
+    model_size: f64,
     #[serde(skip)]
     rounding: f64,
 }
@@ -44,35 +47,53 @@ impl TryFrom<Stored> for Sample {
 impl Sample {
     /// A sample with one finite weight for each feature and one finite mean for each arm.
     pub fn new(arms: Arms, weights: Vec<f64>, means: Vec<f64>) -> Result<Self> {
-        for (name, values, wanted, of) in [
-            ("weights", &weights, arms.dimension(), "features"),
-            ("means", &means, arms.count(), "arms"),
-        ] {
-            if values.len() != wanted {
-                let found = values.len();
-                return Err(Error::Invalid(format!("there are {found} {name} for {wanted} {of}")));
-            }
-            if let Some(value) = values.iter().find(|value| !value.is_finite()) {
-                return Err(Error::Invalid(format!("one of the {name} is {value}")));
-            }
-        }
+        check_each("weights", &weights, arms.dimension(), "features")?;
         let terms = |x: &[f64]| x.iter().zip(&weights).map(|(x, w)| (x * w).abs()).sum();
-        let size = vector::max(arms.iter().map(terms).chain(means.iter().map(|mean| mean.abs())));
-        if !(4.0 * size).is_finite() {
+        let predictions = arms.predict(&weights);
+        let model = Self {
+            best_prediction: vector::max(predictions.iter().copied()),
+            model_size: vector::max(arms.iter().map(terms)),
+            arms,
+            weights,
+            predictions,
+            means: Vec::new(),
+            best_mean: 0.0,
+            rounding: 0.0,
+        };
+        model.with_means(means)
+    }
+
+    /// The same arms and model under another truth.
+    pub(crate) fn with_means(&self, means: Vec<f64>) -> Result<Self> {
+        check_each("means", &means, self.arms.count(), "arms")?;
+        let best_mean = vector::max(means.iter().copied());
+        let sample = Self { means, best_mean, ..self.clone() }.forgiving();
+        if !(4.0 * sample.size()).is_finite() {
             return Err(Error::invalid(
                 "the model's values or the means are too large to subtract",
             ));
         }
-        let predictions = arms.predict(&weights);
-        Ok(Self {
-            best_prediction: vector::max(predictions.iter().copied()),
-            best_mean: vector::max(means.iter().copied()),
-            rounding: ROUNDING * size,
-            arms,
-            weights,
-            means,
-            predictions,
-        })
+        Ok(sample)
+    }
+
+    /// The size of the values, against which rounding is judged.
+    pub(crate) fn size(&self) -> f64 {
+        vector::max(self.means.iter().map(|mean| mean.abs())).max(self.model_size)
+    }
+
+    /// What [`Sample::at_most`] forgives.
+    pub(crate) fn rounding(&self) -> f64 {
+        self.rounding
+    }
+
+    /// This sample, forgiving no rounding.
+    pub(crate) fn strict(self) -> Self {
+        Self { rounding: 0.0, ..self }
+    }
+
+    /// This sample, forgiving rounding as usual.
+    pub(crate) fn forgiving(self) -> Self {
+        Self { rounding: ROUNDING * self.size(), ..self }
     }
 
     /// The arms.
@@ -124,5 +145,15 @@ impl Sample {
     /// `(f(x), f0(x))` for each arm, without rounding.
     pub fn exact_values(&self) -> impl Iterator<Item = (Exact, Exact)> + use<> {
         self.exact_predictions().into_iter().zip(exact::vector(&self.means))
+    }
+}
+
+fn check_each(name: &str, values: &[f64], wanted: usize, of: &str) -> Result<()> {
+    if values.len() != wanted {
+        return Err(Error::Invalid(format!("there are {} {name} for {wanted} {of}", values.len())));
+    }
+    match values.iter().find(|value| !value.is_finite()) {
+        Some(value) => Err(Error::Invalid(format!("one of the {name} is {value}"))),
+        None => Ok(()),
     }
 }

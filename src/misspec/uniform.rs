@@ -2,7 +2,7 @@
 
 use num_traits::Signed;
 
-use super::{Definition, Parameter, Sample, grid};
+use super::{Definition, Fit, Law, Parameter, Sample, Target, grid};
 use crate::Result;
 use crate::numeric::exact;
 use crate::search::Draw;
@@ -33,7 +33,16 @@ impl Definition for Uniform {
         Some(sample.exact_values().all(|(f, f0)| (f - f0).abs() <= epsilon))
     }
 
+    fn laws(&self) -> Vec<Law> {
+        vec![Law::Monotone, Law::ShiftInvariant, Law::AddedArm]
+    }
+
     fn generate(&self, draw: &mut Draw<'_>, parameters: &[f64]) -> Result<Sample> {
         grid::from_model(draw, |draw, f| f + grid::place_in_band(draw) * parameters[0])
+    }
+
+    fn tightest(&self, target: &Target<'_>, _: &[f64]) -> Result<Fit> {
+        let model = target.minimax()?;
+        Ok(Fit::least(target.largest_miss(model, |_| 0.0), model.to_vec()))
     }
 }

@@ -3,7 +3,7 @@
 use num_traits::Signed;
 
 use super::grid::{self, Wanted};
-use super::{Definition, Parameter, Sample};
+use super::{Definition, Fit, Law, Parameter, Sample, Target};
 use crate::Result;
 use crate::numeric::exact;
 use crate::search::Draw;
@@ -41,12 +41,24 @@ impl Definition for WeakGapAdjusted {
         Some(values.iter().all(|(f, f0)| (f - top + &best - f0).abs() <= &rho * (&best - f0)))
     }
 
+    fn laws(&self) -> Vec<Law> {
+        use Law::*;
+        vec![Maximizers, SelfBounding, Monotone, ScaleInvariant, ShiftInvariant]
+    }
+
     fn generate(&self, draw: &mut Draw<'_>, parameters: &[f64]) -> Result<Sample> {
         let offset = draw.dyadic("offset", -2.0, 2.0, 3) * grid::power_of_two(draw, "reach", 6);
         grid::from_gaps(draw, |draw, gap, best| {
             // Past ρ = 1 the band reaches above the model's maximum, where no arm can be.
             let model_gap = (gap + grid::place_in_band(draw) * parameters[0] * gap).max(0.0);
             Wanted { mean: best - gap + offset, prediction: best - model_gap }
+        })
+    }
+
+    fn tightest(&self, target: &Target<'_>, _: &[f64]) -> Result<Fit> {
+        Ok(match target.gaps_matched()? {
+            Some(band) if band.is_narrow() => Fit::least(band.width, band.model.clone()),
+            _ => Fit::none("no ρ below 1 fits: no linear model peaks on the best arms alone"),
         })
     }
 }

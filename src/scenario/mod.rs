@@ -2,6 +2,7 @@
 
 mod adversary;
 pub(crate) mod hard;
+pub(crate) mod plan;
 pub(crate) mod probes;
 pub(crate) mod rounding;
 

@@ -1,1 +1,5 @@
-//! Views of what is learnt about definitions.
+//! Views of what follows from a definition.
+
+mod classification;
+mod frontier;
+mod laws;

@@ -1,0 +1,98 @@
+//! The tightest parameter of an instance under each definition.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::guarantees::{Outlook, outlook};
+use super::members::{loosest, validate};
+use crate::bandit::Instance;
+use crate::misspec::{Definition, Fit, Parameter, Target};
+use crate::numeric::Key;
+use crate::work::{self, Progress};
+use crate::{Error, Result, limits};
+
+/// How tightly an instance meets one definition.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Classified {
+    /// The definition.
+    pub id: String,
+    /// Its parameters. The first was tightened, and the others held at their loosest.
+    pub parameters: Vec<Parameter>,
+    /// The result.
+    #[serde(flatten)]
+    pub fit: Fit,
+}
+
+/// What kind of misspecification an instance has, and what follows.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Classification {
+    /// The number of arms.
+    pub arms: usize,
+    /// The number of features.
+    pub dimension: usize,
+    /// How many of them are linearly independent.
+    pub rank: usize,
+    /// How many arms tie for the best mean.
+    pub best_arms: usize,
+    /// The largest gap, F.
+    pub range: f64,
+    /// One result for each definition.
+    pub definitions: Vec<Classified>,
+    /// The guarantees that apply.
+    #[serde(flatten)]
+    pub outlook: Outlook,
+}
+
+/// The tightest fit, once the definition's own checker has accepted its model.
+fn checked_fit(definition: &dyn Definition, target: &Target<'_>) -> Result<Fit> {
+    validate(definition)?;
+    if !definition.domain().admits(target.arms(), target.means()) {
+        return Ok(Fit::none("the instance is outside the definition's domain"));
+    }
+    let mut parameters = loosest(definition);
+    let fit = definition.tightest(target, parameters.get(1..).unwrap_or_default())?;
+    if let Some((tightest, model)) = fit.tightest.zip(fit.model.clone()) {
+        parameters.iter_mut().take(1).for_each(|first| *first = tightest);
+        if !definition.holds(&target.sample(model)?, &parameters) {
+            return Err(Error::Numeric("the best model found fails the condition".to_owned()));
+        }
+    }
+    Ok(fit)
+}
+
+/// Fits each definition to the instance, and says which guarantees apply over the horizon.
+pub fn classify(
+    instance: &Instance,
+    definitions: &[Arc<dyn Definition>],
+    horizon: u64,
+    seed: u64,
+) -> Result<Classification> {
+    limits::HORIZON.check(horizon)?;
+    if horizon == 0 {
+        return Err(Error::invalid("the horizon must be at least 1"));
+    }
+    let progress = Progress::start("fitting definitions", definitions.len() as u64);
+    let target = Target::new(instance.arms(), instance.means(), Key::new(seed).child("classify"))?;
+    let definitions = work::in_order(definitions.len(), |at| {
+        let definition = &*definitions[at];
+        let fit = match checked_fit(definition, &target) {
+            // One program past double precision should not cost the user the other answers.
+            Err(Error::Numeric(why)) => Fit::none(format!("undecided: {why}")).searched(),
+            fit => fit?,
+        };
+        progress.advance(1);
+        Ok(Classified { id: definition.id().to_owned(), parameters: definition.parameters(), fit })
+    })?;
+    Ok(Classification {
+        arms: instance.arms().count(),
+        dimension: instance.arms().dimension(),
+        rank: target.rank(),
+        best_arms: target.best_arms().len(),
+        range: instance.range(),
+        outlook: outlook(instance, &target, horizon),
+        definitions,
+    })
+}

@@ -1,0 +1,116 @@
+//! Witnesses against statements that are in no catalogue, and so carry their statement along.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Conjecture, compare, statements};
+use crate::bandit::Params;
+use crate::check::{Replay, Witness};
+use crate::misspec::typed::Source;
+use crate::misspec::{Definition, Law, Parameter, Typed, narrowed};
+use crate::policy::PolicySpec;
+use crate::{Error, Result, store};
+
+/// A definition as stored: its name, its text if it was typed, and the ranges in force.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Named {
+    id: String,
+    toml: Option<String>,
+    parameters: Vec<Parameter>,
+}
+
+pub(super) fn find(known: &[Arc<dyn Definition>], id: &str) -> Result<Arc<dyn Definition>> {
+    known.iter().find(|definition| definition.id() == id).cloned().ok_or_else(|| {
+        let names: Vec<_> = known.iter().map(|definition| definition.id()).collect();
+        let names = names.join(", ");
+        Error::Invalid(format!(
+            "no definition is named `{id}`, only: {names}. Add one with --definition"
+        ))
+    })
+}
+
+impl Named {
+    pub fn of(definition: &dyn Definition) -> Self {
+        let toml = definition.toml().map(str::to_owned);
+        Self { id: definition.id().to_owned(), toml, parameters: definition.parameters() }
+    }
+
+    fn resolve(&self, known: &[Arc<dyn Definition>]) -> Result<Arc<dyn Definition>> {
+        let base: Arc<dyn Definition> = match &self.toml {
+            Some(text) => Arc::new(Typed::parse(text)?),
+            None => find(known, &self.id)?,
+        };
+        let mut ranges = self.parameters.iter();
+        ranges.try_fold(base, |so_far, range| narrowed(&so_far, &range.name, range.low, range.high))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub(super) enum Subject {
+    Law { definition: Named, law: Law },
+    Implication { from: Named, to: Named },
+    Conjecture { toml: String, definition: Named, policy: String, settings: Params },
+}
+
+/// A witness against a law, an implication or a conjecture, with all that replaying it needs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counterexample {
+    #[serde(flatten)]
+    witness: Witness,
+    subject: Subject,
+}
+
+impl Counterexample {
+    pub(super) fn new(replay: &Replay, subject: Subject) -> Self {
+        Self { witness: replay.witness.clone(), subject }
+    }
+
+    /// Reads a file. `None` if it is some other kind of witness.
+    pub fn load(path: &Path) -> Result<Option<Self>> {
+        let text = store::read_text(path)?;
+        let document: serde_json::Map<_, _> = store::from_json(path, &text)?;
+        let ours = document.contains_key("case") && document.contains_key("subject");
+        ours.then(|| store::from_json(path, &text)).transpose()
+    }
+
+    /// Writes `<id>.json` in the folder.
+    pub fn save_in(&self, folder: &Path) -> Result<()> {
+        let unsafe_ = |c: char| !(c.is_alphanumeric() || "._-".contains(c));
+        store::save(&folder.join(self.witness.claim.replace(unsafe_, "_") + ".json"), self)
+    }
+
+    /// The name of the policy that a conjecture was refuted for. It is never run as a command.
+    pub fn policy(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Conjecture { policy, .. } => Some(policy),
+            _ => None,
+        }
+    }
+
+    /// Evaluates the witness again. Definitions written in Rust are found among those `known`,
+    /// and a conjecture needs its policy.
+    pub fn replay(
+        &self,
+        known: &[Arc<dyn Definition>],
+        policy: Option<&PolicySpec>,
+        seed: u64,
+    ) -> Result<Replay> {
+        let test = match &self.subject {
+            Subject::Law { definition, law } => statements::test(&definition.resolve(known)?, *law),
+            Subject::Implication { from, to } => {
+                compare::test(&from.resolve(known)?, &to.resolve(known)?)
+            }
+            Subject::Conjecture { toml, definition, settings, .. } => {
+                let policy = policy
+                    .ok_or_else(|| Error::invalid("a conjecture's witness needs a policy"))?;
+                let source = Source { path: Path::new("conjecture"), text: toml };
+                let conjecture = Conjecture::read(source, &[definition.resolve(known)?])?;
+                conjecture.claim(policy, &policy.select(settings))?.test().clone()
+            }
+        };
+        test.replay(&self.witness, seed)
+    }
+}

@@ -1,0 +1,67 @@
+//! An upper bound on the tightest parameter of any definition, from its condition alone.
+
+use super::{Fit, Target};
+use crate::Result;
+use crate::misspec::{Definition, Sample};
+use crate::numeric::vector;
+
+/// The local search takes as many steps as fit in this many multiplications, within bounds.
+const WORK: usize = 200_000_000;
+
+pub(crate) fn by_search<D: Definition + ?Sized>(
+    definition: &D,
+    target: &Target<'_>,
+    held: &[f64],
+) -> Result<Fit> {
+    let parameter = definition.parameters().into_iter().next();
+    let value = |share: f64| parameter.as_ref().map(|parameter| parameter.at(share));
+    let holds = |sample: &Sample, share: f64| {
+        definition.holds(sample, &value(share).iter().chain(held).copied().collect::<Vec<_>>())
+    };
+    // The least share of the parameter's range that a sample needs, if that is below `bar`.
+    let needs = |sample: &Sample, bar: f64| {
+        holds(sample, bar).then(|| {
+            let (mut refused, mut allowed) = (0.0, if holds(sample, 0.0) { 0.0 } else { bar });
+            while allowed - refused > 1e-10 * allowed && allowed > 1e-15 {
+                let middle = refused.midpoint(allowed);
+                *(if holds(sample, middle) { &mut allowed } else { &mut refused }) = middle;
+            }
+            allowed
+        })
+    };
+
+    let mut starts = vec![target.least_squares().to_vec(), target.minimax()?.to_vec()];
+    // These are only guesses, so one that the solver cannot make is no loss.
+    let bands = [target.gap_weighted(1), target.gap_weighted(2), target.gaps_matched()];
+    starts.extend(bands.into_iter().flatten().flatten().map(|band| band.model.clone()));
+    starts.push(vec![0.0; target.arms().dimension()]);
+    let samples = starts.into_iter().filter_map(|model| target.sample(model).ok());
+    let fitting = samples.filter_map(|sample| Some((needs(&sample, 1.0)?, sample)));
+    let Some((mut share, mut best)) = fitting.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let range = parameter.as_ref().map_or(String::new(), |range| format!(" with {range}"));
+        return Ok(Fit::none(format!("no model was found{range}")).searched());
+    };
+
+    // Many conditions pin the model on the best arms, so half of the steps leave it there.
+    let mut pinned = target.basis().clone();
+    pinned.pin(&target.best_arms(), target.means());
+    let cells = target.arms().count() * (target.arms().dimension() + 20);
+    let mut random = target.key().child(definition.id()).stream();
+    for step in 0..(WORK / cells).clamp(20, 4000) {
+        if share == 0.0 {
+            break;
+        }
+        let misses: Vec<_> = best.values().map(|(f, f0)| f - f0).collect();
+        let length = vector::norm(&misses) * libm::exp2(-14.0 * random.unit());
+        let mut model = best.weights().to_vec();
+        for direction in &[target.basis(), &pinned][step % 2].directions {
+            let z = length * random.normal();
+            model.iter_mut().zip(&direction.weights).for_each(|(w, along)| *w += z * along);
+        }
+        let Ok(sample) = target.sample(model) else { continue };
+        if let Some(tighter) = needs(&sample, share * (1.0 - 1e-6)) {
+            (share, best) = (tighter, sample);
+        }
+    }
+    Ok(Fit::least(value(share).unwrap_or(0.0), best.weights().to_vec()).searched())
+}

@@ -1,0 +1,11 @@
+//! Definitions and formulas that users type.
+
+mod file;
+mod formula;
+mod number;
+mod parse;
+
+pub(crate) use file::Source;
+pub use file::Typed;
+pub(crate) use formula::{Formula, Kind, Scope};
+pub(crate) use number::Rounded;

@@ -1,0 +1,58 @@
+//! Where regret turns linear.
+
+use crate::laws::{Frontier, FrontierPoint, FrontierRow};
+use crate::report::page::{Axis, Block, Cell, Plot, Series, number};
+use crate::report::{Page, View};
+
+fn point_row(point: &FrontierPoint) -> Vec<Cell> {
+    vec![
+        Cell::number(point.value),
+        Cell::number(point.regret),
+        Cell::count(format!("{:.0}%", 100.0 * point.linear_share)),
+        Cell::plain(if point.linear { "linear" } else { "" }),
+    ]
+}
+
+impl View for Frontier {
+    fn page(&self) -> Page {
+        let mut page = Page::new(format!("Frontier of {} under {}", self.policy, self.definition));
+        page.paragraph(format!(
+            "T = {}, σ = {}, and arms and weights of norm at most 1. A harder search may find \
+             linear regret at a stricter value.",
+            self.sweep.horizon,
+            number(self.sweep.noise)
+        ));
+        let row = |row: &FrontierRow| {
+            let turns = row.turns_linear.map_or_else(|| Cell::count("not found"), Cell::number);
+            [Cell::count(row.dimension), turns]
+                .into_iter()
+                .chain(row.assumption_7.map(Cell::number))
+                .collect()
+        };
+        let turns = format!("Linear at {}", self.parameter);
+        let columns = 2 + usize::from(self.frontier.iter().any(|row| row.assumption_7.is_some()));
+        page.table(
+            &["d", &turns, "Assumption 7's limit"][..columns],
+            self.frontier.iter().map(row),
+        );
+        let series = |row: &FrontierRow| Series {
+            label: format!("d = {}", row.dimension),
+            points: row.points.iter().map(|point| (point.value, point.regret)).collect(),
+            ..Series::default()
+        };
+        page.push(Block::Plot(Plot {
+            name: "frontier".to_owned(),
+            title: "Median regret on the worst instance found".to_owned(),
+            x: Axis::linear(&self.parameter),
+            y: Axis::linear("regret"),
+            series: self.frontier.iter().map(series).collect(),
+        }));
+        for row in &self.frontier {
+            let mut section = Page::new(format!("d = {}", row.dimension));
+            let header = [&*self.parameter, "Median regret", "Linear runs", "Confirmed"];
+            section.table(&header, row.points.iter().map(point_row));
+            page.push(Block::Section(section));
+        }
+        page
+    }
+}

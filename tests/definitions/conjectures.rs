@@ -1,0 +1,52 @@
+//! Typed regret bounds, and the frontier.
+
+use std::path::Path;
+
+use banditcheck::bandit::Params;
+use banditcheck::check::{Effort, Settings, Verdict};
+use banditcheck::laws::{Conjecture, Sweep};
+use banditcheck::misspec::builtin;
+use banditcheck::policy::{self, PolicySpec};
+
+fn verdict(name: &str, policy: &PolicySpec) -> Verdict {
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("examples/conjectures/{name}.toml"));
+    let (conjecture, params) = (Conjecture::load(&path, &builtin()).unwrap(), Params::new());
+    let finding = conjecture.claim(policy, &params).unwrap().verify(&Settings::default()).unwrap();
+    if let Some(replay) = &finding.evidence.witness {
+        let saved = conjecture.counterexample(replay, policy, &params);
+        assert!(saved.replay(&builtin(), Some(policy), 1).unwrap().violated);
+    }
+    finding.evidence.verdict
+}
+
+#[test]
+fn theorem_8_is_refuted_for_linucb() {
+    assert_eq!(verdict("theorem-8", &policy::linucb()), Verdict::Refuted);
+}
+
+#[test]
+fn false_bounds_are_refuted_and_a_true_one_survives() {
+    assert_eq!(verdict("logarithmic", &policy::oful()), Verdict::Refuted);
+    assert_eq!(verdict("ucb", &policy::uniform()), Verdict::Refuted);
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = "name = 'noiseless'\ndefinition = 'uniform'\nconfidence = 0.9\nbound = 'N * F'\n\
+                [search]\nT = [20, 100]\nsigma = 1e-5";
+    std::fs::write(&file, text).unwrap();
+    let conjecture = Conjecture::load(file.path(), &builtin()).unwrap();
+    let claim = conjecture.claim(&crate::tutorial_policy::leader(), &Params::new()).unwrap();
+    assert_eq!(claim.verify(&Settings::default()).unwrap().evidence.verdict, Verdict::Supported);
+}
+
+#[test]
+fn linucb_turns_linear_at_some_rho_above_zero_and_uniform_play_at_once() {
+    let turns_linear = |policy: PolicySpec| {
+        let (sweep, settings) =
+            (Sweep::new(vec![2], 400, 0.01).unwrap(), Settings::new(0, Effort::Quick));
+        sweep.run(&builtin()[2], &policy, &Params::new(), &settings).unwrap().frontier[0]
+            .turns_linear
+    };
+    assert!(turns_linear(policy::linucb()).unwrap() > 0.0);
+    assert_eq!(turns_linear(policy::uniform()), Some(0.0));
+}
