@@ -8,5 +8,5 @@ mod summary;
 pub(crate) use decision::{chooses_ucb, rlb_chooses_ucb};
 pub use play::{Game, Outcome, Round};
 pub use simulator::Simulator;
-pub use summary::{CurvePoint, Performance, Regret, Simulation};
 pub(crate) use summary::checkpoints;
+pub use summary::{CurvePoint, Performance, Regret, Simulation};
