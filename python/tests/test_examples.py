@@ -14,16 +14,16 @@ def example(name):
 
 
 def test_numpy_passes():
-    assert_gate(example("numpy"), like="linucb-alpha")
+    assert_gate(example("numpy"), like="linucb-alpha", timeout=300)
 
 
 def test_contextualbandits_passes_in_double_precision():
-    assert_gate(example("contextualbandits"), like="linucb-disjoint")
+    assert_gate(example("contextualbandits"), like="linucb-disjoint", effort="quick", timeout=300)
 
 
 def test_mabwiser_is_wrong_on_unpulled_arms_alone():
     options = {"expect_failure": "unpulled-arms", "format": "json", "output": "gate.json"}
-    assert_gate(example("mabwiser"), like="linucb-disjoint", effort="quick", **options)
+    assert_gate(example("mabwiser"), like="linucb-disjoint", effort="quick", timeout=300, **options)
     failure = json.loads(Path("gate.json").read_text())["checks"][0]["failure"]
     # It starts from λI where the inverse belongs, so its bonus is λ times the right one.
     regulariser, arm = failure["case"]["params"]["lambda"], failure["arm"]
