@@ -27,7 +27,7 @@ gate phased-elimination --horizon 2000
 
 venv=target/gate-venv
 [[ -x $venv/bin/python ]] || python3 -m venv "$venv"
-# contextualbandits has no wheel, and compiles faster without optimisation.
-CFLAGS="-O0 -g0" "$venv/bin/pip" install --quiet -r python/requirements-dev.txt -e python
+# contextualbandits has no wheel, so this takes minutes until pip's cache holds the one it builds.
+"$venv/bin/pip" install --quiet -r python/requirements-dev.txt -e python
 "$venv/bin/mypy" --config-file python/pyproject.toml python/src python/examples
 OMP_NUM_THREADS=1 "$venv/bin/pytest" --quiet python/tests
