@@ -41,12 +41,13 @@ fn false_bounds_are_refuted_and_a_true_one_survives() {
 
 #[test]
 fn linucb_turns_linear_at_some_rho_above_zero_and_uniform_play_at_once() {
-    let turns_linear = |policy: PolicySpec| {
+    let turns_linear = |policy: PolicySpec, horizon| {
         let (sweep, settings) =
-            (Sweep::new(vec![2], 400, 0.01).unwrap(), Settings::new(0, Effort::Quick));
+            (Sweep::new(vec![2], horizon, 0.01).unwrap(), Settings::new(0, Effort::Quick));
         sweep.run(&builtin()[2], &policy, &Params::new(), &settings).unwrap().frontier[0]
             .turns_linear
     };
-    assert!(turns_linear(policy::linucb()).unwrap() > 0.0);
-    assert_eq!(turns_linear(policy::uniform()), Some(0.0));
+    assert!(turns_linear(policy::linucb(), 400).unwrap() > 0.0);
+    // Random play needs more rounds for its two rates to agree within a tenth.
+    assert_eq!(turns_linear(policy::uniform(), 3000), Some(0.0));
 }
