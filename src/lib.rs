@@ -1,4 +1,13 @@
 //! Puts the theory of misspecified linear bandits to the test.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | check the papers' claims, or add to them | [`catalog::Catalog`], [`check`] |
+//! | run a policy on an instance | [`sim`], [`policy`], [`data`] |
+//! | study a definition of misspecification | [`misspec`], [`laws`] |
+//! | gate a change to a policy | [`gate`] |
+//! | reproduce the papers' figures | [`experiments`] |
+//! | show or save any result | [`report`], [`store`] |
 
 // In layers: a module imports only from the groups above its own.
 mod error;

@@ -61,8 +61,9 @@ pub(crate) fn open_text(path: &Path) -> Result<impl Read + use<>> {
 /// Reads a whole text file of bounded size.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let within = |size| limits::STORED_BYTES.check(size).map_err(|e| Error::in_file(path, e));
-    within(path.metadata().map_or(0, |about| about.len()))?;
-    let mut text = String::new();
+    let size = path.metadata().map_or(0, |about| about.len());
+    within(size)?;
+    let mut text = String::with_capacity(size as usize);
     let mut bounded = open_text(path)?.take(limits::STORED_BYTES.most + 1);
     bounded.read_to_string(&mut text).map_err(|error| Error::in_file(path, error))?;
     within(text.len() as u64)?;

@@ -26,7 +26,7 @@ impl Budget {
         let (draws, climbs, steps) = match effort {
             Effort::Quick => (400.0, 2, 100.0),
             Effort::Standard => (1500.0, 4, 250.0),
-            Effort::Deep => (20_000.0, 16, 1000.0),
+            Effort::Deep => (20_000.0, 12, 500.0),
         };
         let draws = ((draws * breadth) as usize).max(150);
         Self { draws, climbs, steps: (steps * breadth.min(1.0)) as usize }

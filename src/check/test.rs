@@ -107,8 +107,6 @@ impl Test {
 /// How near one case looks to refuting a claim.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Score {
-    pub lhs: f64,
-    pub rhs: f64,
     pub ratio: f64,
     pub exceeded: bool,
     pub vacuous: bool,
@@ -119,7 +117,7 @@ impl Score {
     pub fn of(sides: &Sides) -> Self {
         let (exceeded, ratio) = (sides.exceeded(), sides.ratio());
         let vacuous = sides.is_vacuous() && !exceeded;
-        Self { lhs: sides.lhs, rhs: sides.rhs, ratio, exceeded, vacuous, closed_form: None }
+        Self { ratio, exceeded, vacuous, closed_form: None }
     }
 }
 

@@ -102,8 +102,10 @@ impl Verify {
 }
 
 fn replay(file: &Path, policy: &PolicyArgs, context: &Context) -> Result<Exit> {
-    if let Some(exit) = super::gating::replay(file, policy, context)? {
-        return Ok(exit);
+    for other_kind in [super::gating::replay, super::definitions::replay] {
+        if let Some(exit) = other_kind(file, policy, context)? {
+            return Ok(exit);
+        }
     }
     let witness: Witness = store::load(file)?;
     let replay = context.catalog.replay(&witness, context.options.seed);

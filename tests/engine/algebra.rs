@@ -8,23 +8,25 @@ mod by_proptest {
     use proptest::test_runner::{Config, TestError, TestRunner};
 
     /// The generators work on a grid where these sums and products are exact.
-    fn check(
+    fn counterexample(
         definition: &'static dyn Definition,
         largest_rho: f64,
         law: impl Fn(&Sample, f64) -> bool,
-    ) -> Result<(), TestError<(Sample, f64)>> {
+    ) -> Option<(Sample, f64)> {
         let cases = Space::new(move |draw| {
             let rho = draw.dyadic("rho", 0.0, largest_rho, 8);
             (definition.generate(draw, &[rho]).unwrap(), rho)
         });
         let config = Config { cases: 2000, failure_persistence: None, ..Config::default() };
-        TestRunner::new_with_rng(config, TestRunner::deterministic().new_rng()).run(
-            &cases,
-            |(sample, rho)| {
-                prop_assert!(law(&sample, rho));
-                Ok(())
-            },
-        )
+        let mut runner = TestRunner::new_with_rng(config, TestRunner::deterministic().new_rng());
+        let outcome = runner.run(&cases, |(sample, rho)| {
+            prop_assert!(law(&sample, rho));
+            Ok(())
+        });
+        outcome.err().map(|error| match error {
+            TestError::Fail(_, case) => case,
+            TestError::Abort(why) => panic!("{why}"),
+        })
     }
 
     fn gaps(sample: &Sample) -> impl Iterator<Item = (f64, f64)> {
@@ -39,29 +41,27 @@ mod by_proptest {
         sample.best_prediction() == sample.best_mean()
     }
 
+    fn self_bounding(sample: &Sample, rho: f64) -> bool {
+        gaps(sample).all(|(g, g0)| (1.0 - rho) * g0 <= g && g <= (1.0 + rho) * g0)
+    }
+
     #[test]
     fn both_definitions_keep_the_maximizers_and_are_self_bounding() {
         for definition in [&GapAdjusted as &dyn Definition, &WeakGapAdjusted] {
-            check(definition, 0.999, same_maximizers).unwrap();
-            check(definition, 0.999, |sample, rho| {
-                gaps(sample).all(|(g, g0)| (1.0 - rho) * g0 <= g && g <= (1.0 + rho) * g0)
-            })
-            .unwrap();
+            assert_eq!(counterexample(definition, 0.999, same_maximizers), None);
+            assert_eq!(counterexample(definition, 0.999, self_bounding), None);
         }
     }
 
     #[test]
     fn only_the_strong_definition_keeps_the_maximum() {
-        check(&GapAdjusted, 0.999, same_maximum).unwrap();
-        assert!(check(&WeakGapAdjusted, 0.999, same_maximum).is_err());
+        assert_eq!(counterexample(&GapAdjusted, 0.999, same_maximum), None);
+        assert!(counterexample(&WeakGapAdjusted, 0.999, same_maximum).is_some());
     }
 
     #[test]
     fn past_one_the_maximizers_are_lost_and_the_case_shrinks_to_two_arms() {
-        let Err(TestError::Fail(_, (sample, rho))) = check(&GapAdjusted, 4.0, same_maximizers)
-        else {
-            panic!("no counterexample");
-        };
+        let (sample, rho) = counterexample(&GapAdjusted, 4.0, same_maximizers).unwrap();
         assert!(rho >= 1.0 && sample.arms().count() == 2, "{sample:?} at {rho}");
     }
 }

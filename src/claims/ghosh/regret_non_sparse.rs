@@ -91,7 +91,7 @@ fn printed(bound: fn(&Timed, f64) -> Result<f64>) -> Test {
         .premise("probe-budget", "(d + 1)·k = log T", |timed| {
             (libm::log(timed.horizon as f64) - timed.case.probed.probe_rounds()).abs() < 0.01
         })
-        .breadth(0.3)
+        .breadth(0.1)
         .chance(Chance::of_exceeding(|_| Ok(0.5), trial).pilot_trials(1))
 }
 

@@ -42,7 +42,7 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-pub(in crate::report) fn evidence_fields(evidence: &Evidence) -> Vec<(&'static str, String)> {
+fn evidence_fields(evidence: &Evidence) -> Vec<(&'static str, String)> {
     let Evidence { cases, drawn, admitted, .. } = evidence;
     let mut fields = vec![("verdict", evidence.verdict.to_string())];
     fields.extend(evidence.remark.clone().map(|remark| ("because", remark)));

@@ -5,5 +5,5 @@ mod listing;
 mod verification;
 mod witness;
 
-pub(super) use claim::{evidence_fields, verdict_cell};
+pub(super) use claim::verdict_cell;
 pub(super) use witness::show_witness;
