@@ -1,0 +1,61 @@
+"""Opens reports in Chromium at a phone's width. Usage: browser.py BANDITCHECK FOLDER"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+HOSTILE = "<script>alert(1)</script>"
+
+
+def check(browser, report, plots=0, formulas=0, shows=""):
+    index = report / "index.html"
+    page = browser.new_page(viewport={"width": 375, "height": 800})
+    faults, requests = [], []
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("dialog", lambda dialog: (faults.append("a dialog"), dialog.dismiss()))
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(index.as_uri())
+    assert not faults, faults
+    assert requests == [index.as_uri()], requests
+    assert page.locator("script, merror").count() == 0
+    assert shows in page.inner_text("body")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.locator("math").count() >= formulas
+    assert page.locator("figure").count() >= plots
+    for figure in page.locator("figure").all():
+        curves = figure.locator("polyline").all()
+        assert max(curve.bounding_box()["width"] for curve in curves) > 100
+        assert figure.locator("text.legend").first.bounding_box()["height"] >= 10
+    for link in page.locator("a").all():
+        target = link.get_attribute("href")
+        if target.startswith("#"):
+            assert page.locator(f'[id="{target[1:]}"]').count() == 1, target
+        else:
+            assert (report / target).is_file(), target
+    page.screenshot(path=report / "phone.png")
+
+
+def main(binary, folder):
+    def report(name, *arguments):
+        command = [binary, *arguments, "--report", folder / name]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return folder / name
+
+    # The name holds a slash, so it is a folder and a file.
+    data = folder / HOSTILE
+    data.parent.mkdir(parents=True, exist_ok=True)
+    data.write_text("".join(f"{i % 5} 1:{i % 7} 2:{i % 11}\n" for i in range(200)))
+    studies = report("studies", "reproduce", "all", "--quick", "--data", data)
+    claims = report("claims", "verify", "liu.*deviation")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        check(browser, studies, plots=12, shows=HOSTILE)
+        check(browser, claims, formulas=2, shows="liu.deviation")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]).resolve())
