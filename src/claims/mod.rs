@@ -2,6 +2,7 @@
 
 mod design;
 mod ghosh;
+mod lack_of_fit;
 mod liu;
 mod play;
 
@@ -15,7 +16,7 @@ const LEDGER: &str = include_str!("../../proofs/ledger.tsv");
 
 /// Every built-in claim.
 pub(crate) fn builtin() -> Vec<Claim> {
-    let claims = [liu::claims(), ghosh::claims()].concat();
+    let claims = [liu::claims(), ghosh::claims(), lack_of_fit::claims()].concat();
     let saved = saved_in(&WITNESSES);
     let complete = |claim: &Claim| {
         let id = claim.id();
