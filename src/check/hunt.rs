@@ -6,10 +6,13 @@ use super::test::{Request, Rule, Score};
 use super::{Approach, Effort, Evidence, Sides, Test, Verdict, Witness};
 use crate::numeric::Key;
 use crate::search::{Point, Space};
+use crate::work::Progress;
 use crate::{Error, Result, work};
 
 /// A search that leaves fewer biting cases than this has shown nothing.
 const ENOUGH_CASES: u64 = 20;
+/// Until it has enough, a search repeats its draws, up to this many batches.
+const MOST_BATCHES: usize = 4;
 /// How many of the best climbs are decided.
 const FINALISTS: usize = 3;
 /// Past this ratio a violation is no more convincing, so climbing and shrinking ignore the rest.
@@ -144,13 +147,21 @@ impl Test {
         let [draws, climbs, pilot] = ["draw", "climb", "pilot"].map(|use_| request.key.child(use_));
         let draw = |index: usize| space.sample(draws.index(index as u64).seed());
 
-        let scores = work::in_order(budget.draws, |index| self.rate(&draw(index).value, pilot))?;
-        let mut ranked: Vec<(usize, Score)> = scores
-            .into_iter()
-            .enumerate()
-            .filter_map(|(index, score)| Some((index, score?)))
-            .collect();
-        evidence.drawn = budget.draws as u64;
+        let progress =
+            Progress::start(request.id, (budget.draws + budget.climbs * budget.steps) as u64);
+        let rate = |case: &Result<AnyCase>| {
+            progress.advance(1);
+            self.rate(case, pilot)
+        };
+        let mut ranked: Vec<(usize, Score)> = Vec::new();
+        for done in (0..MOST_BATCHES).map(|batch| batch * budget.draws) {
+            let scores = work::in_order(budget.draws, |index| rate(&draw(done + index).value))?;
+            ranked.extend((done..).zip(scores).filter_map(|(index, score)| Some((index, score?))));
+            evidence.drawn += budget.draws as u64;
+            if ranked.iter().filter(|(_, score)| !score.vacuous).count() as u64 >= ENOUGH_CASES {
+                break;
+            }
+        }
         evidence.admitted = ranked.len() as u64;
         evidence.cases = evidence.admitted;
         // A closed form is best cross-checked where trials can measure it.
@@ -168,7 +179,7 @@ impl Test {
                 budget.steps,
                 climbs.index(rank as u64).seed(),
                 |case| {
-                    let score = self.rate(case, pilot)?;
+                    let score = rate(case)?;
                     cases += u64::from(score.is_some());
                     Ok(score.map(|score| score.height()))
                 },

@@ -11,7 +11,6 @@ use super::policy_args::PolicyArgs;
 use crate::check::Effort;
 use crate::gate::{Failure, Gate, Outcome, Status};
 use crate::numeric::Key;
-use crate::policy::extra;
 use crate::scenario::Adversary;
 use crate::{Error, Result, store};
 
@@ -143,11 +142,7 @@ impl AttackArgs {
         adversary = self.arms.into_iter().fold(adversary, Adversary::arms);
         adversary = self.runs.into_iter().fold(adversary, Adversary::runs);
         let key = Key::new(context.options.seed).child("attack");
-        let (policy, mut params) = (self.policy.one(context)?, self.policy.params());
-        if policy.settings().is_none() {
-            let noise = params.get("noise").cloned().unwrap_or(self.noise.into());
-            params = extra::with_defaults(&params.with("noise", noise), None);
-        }
+        let (policy, params) = (self.policy.one(context)?, self.policy.params());
         let attack = adversary.attack(&policy, &params, key)?;
         self.save_instance.iter().try_for_each(|path| store::save(path, &attack.instance))?;
         context.emit(&attack).map(|()| Exit::AsExpected)

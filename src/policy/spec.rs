@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Setting;
+use super::{Setting, extra};
 use crate::bandit::{Instance, Params, Policy};
 use crate::{Error, Result};
 
@@ -16,7 +16,7 @@ pub struct PolicySpec {
 }
 
 impl PolicySpec {
-    /// A policy that is given every setting as it comes.
+    /// A policy that is given every setting as it comes, and defaults for the common ones.
     pub fn new<P: Policy + 'static>(
         id: &str,
         summary: &str,
@@ -76,7 +76,9 @@ impl PolicySpec {
     }
 
     fn settle_on(&self, given: &Params, instance: Option<&Instance>) -> Result<Params> {
-        let Some(settings) = self.settings() else { return Ok(given.clone()) };
+        let Some(settings) = self.settings() else {
+            return Ok(extra::with_defaults(given, instance));
+        };
         Self::refuse_unknown(std::slice::from_ref(self), given)?;
         settings.iter().try_fold(Params::new(), |params, setting| {
             Ok(params.with(setting.key(), setting.settle(given, instance)?))

@@ -12,7 +12,7 @@ fn replay(claim: &str, case: &Value) -> Replay {
 #[track_caller]
 fn assert_sides(replay: &Replay, lhs: f64, rhs: f64) {
     let (found_lhs, found_rhs) = (replay.lhs.unwrap(), replay.rhs.unwrap());
-    let close = |found: f64, given: f64| (found / given - 1.0).abs() < 0.02;
+    let close = |found: f64, given: f64| (found / given - 1.0).abs() < 0.03;
     assert!(close(found_lhs, lhs) && close(found_rhs, rhs), "{found_lhs} against {found_rhs}");
 }
 

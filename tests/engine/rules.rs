@@ -48,14 +48,18 @@ fn climbing_finds_a_violation_that_sampling_cannot() {
 
 #[test]
 fn too_few_cases_are_inconclusive_and_an_idle_bound_is_vacuous() {
-    let rare = unit()
-        .premise("rare", "", |&x| (x - 0.3).abs() < 1e-3)
-        .inequality(|&x| Ok(Sides::new(x, 2.0)));
-    assert_eq!(outcome(&claim(rare)), (Verdict::Inconclusive, Status::Undecided));
-    let idle = unit().inequality(|&x| Ok(Sides::new(x, 1.0).ceiling(1.0)));
-    assert_eq!(outcome(&claim(idle)), (Verdict::Vacuous, Status::Unexpected));
-    let seldom = unit().inequality(|&x| Ok(Sides::new(0.0, 0.999 + (x - 0.3).abs()).ceiling(1.0)));
-    assert_eq!(outcome(&claim(seldom)).0, Verdict::Inconclusive);
+    let at_most_two = |&x: &f64| Ok(Sides::new(x, 2.0));
+    let one_in = |cases: f64| move |x: &f64| (x - 0.3).abs() < 0.5 / cases;
+    let rare = |cases| claim(unit().premise("rare", "", one_in(cases)).inequality(at_most_two));
+    assert_eq!(outcome(&rare(1000.0)), (Verdict::Inconclusive, Status::Undecided));
+    // One batch has about 11 such cases, and four have enough.
+    assert_eq!(outcome(&rare(100.0)).0, Verdict::NoCounterexample);
+    let biting = move |cases| {
+        let ceiling = move |x: &f64| if one_in(cases)(x) { 3.0 } else { 1.0 };
+        claim(unit().inequality(move |x| Ok(at_most_two(x)?.ceiling(ceiling(x)))))
+    };
+    assert_eq!(outcome(&biting(f64::INFINITY)), (Verdict::Vacuous, Status::Unexpected));
+    assert_eq!(outcome(&biting(600.0)).0, Verdict::Inconclusive);
 }
 
 #[test]

@@ -60,7 +60,8 @@ fn regret_sums_the_gaps_of_exactly_the_horizons_rounds() {
         assert!(result.curve.iter().all(|point| point.median == 0.75 * point.round as f64));
         assert!(result.curve.len() <= 80 && result.curve.is_sorted_by(|a, b| a.round < b.round));
         assert_eq!((result.curve[0].round, result.curve.last().unwrap().round), (1, horizon));
-        assert_eq!(result.params, params("anything=1"));
+        let sent = ["anything", "noise"].map(|key| result.params.number(key).unwrap());
+        assert_eq!(sent, [1.0, 50.0]);
         assert!(made.swap(0, Ordering::Relaxed) <= rayon::current_num_threads());
     }
 }

@@ -53,7 +53,7 @@ impl View for Verification {
         page.paragraph(
             "A refutation shows its left side against the right side that should bound it. \
              \"Reaches\" is the largest ratio of the two that was found: 1 is tight. \
-             `banditcheck explain ID` shows a claim's premises, witness and correction.",
+             For a claim in the catalogue, `banditcheck explain ID` shows more.",
         );
         for finding in &self.claims {
             let mut details = finding_page(finding);
