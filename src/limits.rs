@@ -14,6 +14,7 @@ pub(crate) const DIMENSION: Limit = Limit { what: "the dimension", most: 4096 };
 pub(crate) const CELLS: Limit = Limit { what: "arms × dimension", most: 100_000_000 };
 pub(crate) const HORIZON: Limit = Limit { what: "the horizon", most: 10_000_000_000 };
 pub(crate) const RUNS: Limit = Limit { what: "the number of runs", most: 10_000_000 };
+#[cfg(feature = "cli")]
 pub(crate) const THREADS: Limit = Limit { what: "the number of threads", most: 1024 };
 pub(crate) const LINE_BYTES: Limit = Limit { what: "a line's length in bytes", most: 1 << 24 };
 pub(crate) const STORED_BYTES: Limit = Limit { what: "the file's size in bytes", most: 1 << 28 };

@@ -1,5 +1,6 @@
 """Opens reports in Chromium at a phone's width. Usage: browser.py BANDITCHECK FOLDER"""
 
+import shlex
 import shutil
 import subprocess
 import sys
@@ -50,11 +51,15 @@ def main(binary, folder):
     data.parent.mkdir(parents=True, exist_ok=True)
     data.write_text("".join(f"{i % 5} 1:{i % 7} 2:{i % 11}\n" for i in range(200)))
     studies = report("studies", "reproduce", "all", "--quick", "--data", data)
-    claims = report("claims", "verify", "liu.*deviation")
+    claims = report("claims", "verify", "--effort", "quick")
+    program = Path(__file__).parents[2] / "examples/conjectures/ucb.py"
+    policy = shlex.join([sys.executable, str(program), HOSTILE])
+    runs = report("runs", "simulate", data, "--policy-cmd", policy, "--horizon", "300")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         check(browser, studies, plots=12, shows=HOSTILE)
-        check(browser, claims, formulas=2, shows="liu.deviation")
+        check(browser, claims, formulas=70, shows="liu.deviation")
+        check(browser, runs, plots=1, shows=f"ucb.py '{HOSTILE}'")
 
 
 if __name__ == "__main__":
