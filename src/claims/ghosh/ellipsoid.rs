@@ -32,7 +32,7 @@ fn coverage() -> Claim {
         .source("Ghosh, §5.1, Step 2")
         .formula(
             "‖θ̂ − θ‖_V ≤ R·√(log(det V/det λI) + 2 log(1/δ)) + √λ·S",
-            r"\|\hat\theta-\theta\|_V \le R\sqrt{\log\frac{\det V}{\det \lambda I} + 2\log\tfrac1\delta} + \sqrt\lambda S",
+            r"\|\hat\theta-\theta\|_V \le R\sqrt{\log(\det V/\det \lambda I) + 2\log(1/\delta)} + \sqrt\lambda S",
         )
         .method("The ellipsoid is the one that the policy oful holds after a run of its own.")
         .control(Control::tightening(0.5))

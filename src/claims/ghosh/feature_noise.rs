@@ -74,7 +74,7 @@ pub(super) fn claims() -> Vec<Claim> {
     vec![
         Claim::new("ghosh.feature-noise", statement, test)
             .source("Ghosh, §5")
-            .formula("P(miss < l) ≤ β = √(2/π)·l/(s·‖θ‖)", r"P(\text{miss} < l) \le \beta = \sqrt{\tfrac2\pi}\,\frac{l}{s\|\theta\|}")
+            .formula("P(miss < l) ≤ β = √(2/π)·l/(s·‖θ‖)", r"P(\text{miss} < l) \le \beta = \sqrt{2/\pi}\,\frac{l}{s\|\theta\|}")
             .method(
                 "The paper names no β; this one is ours. The probability is over the noise, for any \
                  d + 1 measured arms, and so holds for a random choice of them too.",

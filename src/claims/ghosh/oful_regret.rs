@@ -144,7 +144,7 @@ fn small_deviation() -> Claim {
         .source("Ghosh, §4.1")
         .formula(
             "R_T ≤ 8√(TG)·(√λ·S + R·√(2 log(1/δ) + G)), with G = d·log(1 + T·L²/(λd))",
-            r"R_T \le 8\sqrt{TG}\Big(\sqrt\lambda S + R\sqrt{2\log\tfrac1\delta + G}\Big),\quad G = d\log\Big(1+\frac{TL^2}{\lambda d}\Big)",
+            r"R_T \le 8\sqrt{TG}\Big(\sqrt\lambda S + R\sqrt{2\log(1/\delta) + G}\Big),\quad G = d\log\Big(1+\frac{TL^2}{\lambda d}\Big)",
         )
         .method(
             "The paper leaves \"small\", its factor ρ′ and any condition on λ to another paper. \

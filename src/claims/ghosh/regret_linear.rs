@@ -161,7 +161,7 @@ pub(super) fn claims() -> Vec<Claim> {
         .source("Ghosh, Theorem 3(a), corrected")
         .formula(
             "R_T ≤ F·(d + 1)k + 4√(TG)·(√λ·S + R·√(2 log(1/δ) + G))",
-            r"R_T \le F(d+1)k + 4\sqrt{TG}\Big(\sqrt\lambda S + R\sqrt{2\log\tfrac1\delta + G}\Big)",
+            r"R_T \le F(d+1)k + 4\sqrt{TG}\Big(\sqrt\lambda S + R\sqrt{2\log(1/\delta) + G}\Big)",
         )
         .method("F is the largest gap, G = d·log(1 + T·L²/(λd)), and OFUL plays at δ = 0.05.")
         .control(Control::variant("with uniform play", corrected("uniform"))),

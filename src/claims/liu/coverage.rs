@@ -1,6 +1,6 @@
 //! Whether the confidence ball keeps hold of the truth.
 
-use super::run::{Form::Strong, Run, Smallness, runs};
+use super::run::{Form::Strong, NOTATION, Run, Smallness, runs};
 use crate::bandit::Policy;
 use crate::check::{Cases, Chance, Claim, Control, Sides};
 use crate::claims::square;
@@ -77,6 +77,7 @@ pub(super) fn claims() -> Vec<Claim> {
         )
         .source("Liu, Lemma 14")
         .formula(plain, tex)
+        .method(NOTATION)
         .corrected_by("liu.coverage.corrected")
         .control(Control::tightening(0.5)),
         Claim::new(

@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use super::run::{Form, Run, Smallness, runs};
+use super::run::{Form, NOTATION, Run, Smallness, runs};
 use crate::check::{Cases, Chance, Claim, Control, Test};
 
 const LONGEST: u64 = 20_000;
@@ -52,8 +52,9 @@ pub(super) fn claims() -> Vec<Claim> {
         .source("Liu, Theorem 8")
         .formula(
             "R_T ≤ F + √(8(T − 1)·β_{T−1}·d·L_T)/(1 − ρ)",
-            r"R_T \le F + \sqrt{\frac{8(T-1)\beta_{T-1}\, d L_T}{(1-\rho)^2}}",
+            r"R_T \le F + \frac{\sqrt{8(T-1)\beta_{T-1}\, d L_T}}{1-\rho}",
         )
+        .method(NOTATION)
         .corrected_by("liu.regret.corrected")
         .control(Control::tightening(0.5)),
         Claim::new(
@@ -81,7 +82,7 @@ pub(super) fn claims() -> Vec<Claim> {
         .source("Liu, supplement, Theorem 4")
         .formula(
             "R_T ≤ F + c* + √(8(T − 1)·β_{T−1}·(d + 1))·max(L'_T, √L'_T)/(1 − ρ)",
-            r"R_T \le F + c^* + \sqrt{\frac{8(T-1)\beta_{T-1}(d+1)}{(1-\rho)^2}}\,\max\big(L'_T, \sqrt{L'_T}\big)",
+            r"R_T \le F + c^* + \frac{\sqrt{8(T-1)\beta_{T-1}(d+1)}}{1-\rho}\,\max\big(L'_T, \sqrt{L'_T}\big)",
         )
         .method(
             "The logarithm may stand inside the root or outside it. This takes the larger bound, \
@@ -101,7 +102,7 @@ pub(super) fn claims() -> Vec<Claim> {
         .source("Liu, supplement, Theorem 4")
         .formula(
             "R_T ≤ F + c* + √(8(T − 1)·β_{T−1}·(d + 1))·L'_T/(1 − ρ)",
-            r"R_T \le F + c^* + \sqrt{\frac{8(T-1)\beta_{T-1}(d+1)}{(1-\rho)^2}}\; L'_T",
+            r"R_T \le F + c^* + \frac{\sqrt{8(T-1)\beta_{T-1}(d+1)}}{1-\rho}\; L'_T",
         )
         .corrected_by("liu.weak-regret.corrected")
         .control(Control::tightening(0.5)),

@@ -19,6 +19,9 @@ use crate::search::Draw;
 pub(super) const GAP_ADJUSTED: &str = "|f − f0| ≤ ρ·g0 on every arm";
 pub(super) const WEAK_GAP_ADJUSTED: &str = "|f − f*_w + f* − f0| ≤ ρ·g0 on every arm";
 
+pub(super) const NOTATION: &str = "The policy linucb plays under Gaussian noise of size σ. Here \
+    L_t = log(1 + t·C_b²C_w²/(dσ²)) and β_t = 8σ²(1 + d·L_t + 2 log(π²t²/(3δ))).";
+
 /// Which algorithm a claim is about.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
