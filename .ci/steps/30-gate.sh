@@ -30,4 +30,5 @@ venv=target/gate-venv
 # contextualbandits has no wheel, so this takes minutes until pip's cache holds the one it builds.
 "$venv/bin/pip" install --quiet -r python/requirements-dev.txt -e python
 "$venv/bin/mypy" --config-file python/pyproject.toml python/src python/examples
+"$venv/bin/mypy" --ignore-missing-imports --disallow-untyped-defs benches examples/conjectures
 OMP_NUM_THREADS=1 "$venv/bin/pytest" --quiet python/tests
