@@ -67,12 +67,15 @@ impl Definition for Sparse {
             Basis::of(rows.clone(), dimension).least_squares(rows, &targets)
         };
         let mut best = (usize::MAX, Vec::new());
+        let mut fewest_in_doubt = usize::MAX;
         let mut offer = |model: Vec<f64>| {
             let Ok(sample) = target.sample(model) else { return };
             // Huge weights would pass off their misses as rounding.
             let honest = sample.size() <= 1e6 * vector::max(means.iter().map(|mean| mean.abs()));
-            let wrong = if honest { wrong_arms(&sample) } else { usize::MAX };
-            if wrong < best.0 {
+            let wrong = wrong_arms(&sample);
+            if !honest {
+                fewest_in_doubt = fewest_in_doubt.min(wrong);
+            } else if wrong < best.0 {
                 best = (wrong, sample.weights().to_vec());
             }
         };
@@ -104,7 +107,8 @@ impl Definition for Sparse {
         } else {
             (0..fits).for_each(|_| offer(through(&random_subset(count, rank, &mut random))));
         }
+        let certain = best.0 == 0 || (exhaustive && best.0 <= fewest_in_doubt);
         let fit = Fit::least(best.0 as f64, best.1);
-        Ok(if exhaustive || best.0 == 0 { fit } else { fit.searched() })
+        Ok(if certain { fit } else { fit.searched() })
     }
 }
