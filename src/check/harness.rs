@@ -29,3 +29,25 @@ fn run(claim: &Claim) -> Result<(), Failed> {
     }
     Err(message.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::check::{Cases, Sides};
+
+    #[test]
+    fn a_false_claim_fails_its_test_with_the_sides_and_a_file_to_replay() {
+        let three_is_at_most = |bound: f64| {
+            let cases = Cases::listed(|_| Ok(vec![3.0]));
+            run(&Claim::new("demo", "", cases.inequality(move |&x| Ok(Sides::new(x, bound)))))
+        };
+        assert!(three_is_at_most(4.0).is_ok());
+        let failure = three_is_at_most(2.0).unwrap_err();
+        let (text, path) = failure.message().unwrap().split_once("banditcheck replay ").unwrap();
+        std::fs::remove_file(path).unwrap();
+        std::fs::remove_dir(Path::new(path).parent().unwrap()).unwrap();
+        assert!(text.contains("left side:  3\nright side: 2\n"), "{text}");
+    }
+}

@@ -26,6 +26,8 @@ mod hunt;
 mod settings;
 mod sides;
 mod test;
+#[cfg(test)]
+mod tests;
 mod verify;
 mod witness;
 

@@ -9,6 +9,8 @@ mod narrowed;
 mod parameter;
 mod probes;
 mod sample;
+#[cfg(test)]
+mod tests;
 pub(crate) mod typed;
 pub(crate) mod walk;
 

@@ -17,6 +17,8 @@ pub(crate) mod rlb;
 pub(crate) mod setting;
 mod spec;
 pub(crate) mod tally;
+#[cfg(test)]
+mod tests;
 mod ucb1;
 mod uniform;
 

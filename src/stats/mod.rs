@@ -2,6 +2,8 @@
 
 mod binomial;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 pub use binomial::{binomial_interval, binomial_tail};
 pub use sample::{approximate_mean_interval, quantile_interval};

@@ -4,6 +4,8 @@ mod file;
 mod formula;
 mod number;
 mod parse;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use file::Source;
 pub use file::Typed;
