@@ -43,6 +43,14 @@ impl Error {
         Self::Policy(message.to_string())
     }
 
+    /// Says what the error came from, unless it names a file.
+    pub(crate) fn about(mut self, subject: &str) -> Self {
+        if let Self::Invalid(message) | Self::Numeric(message) | Self::Policy(message) = &mut self {
+            *message = format!("{subject}: {message}");
+        }
+        self
+    }
+
     pub(crate) fn in_file(path: &Path, message: impl Display) -> Self {
         Self::File { path: path.to_owned(), line: None, message: message.to_string() }
     }

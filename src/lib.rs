@@ -7,6 +7,7 @@
 //! | study a definition of misspecification | [`misspec`], [`laws`] |
 //! | gate a change to a policy | [`gate`] |
 //! | reproduce the papers' figures | [`experiments`] |
+//! | split a long study among machines | [`shard`] |
 //! | show or save any result | [`report`], [`store`] |
 
 // In layers: a module imports only from the groups above its own.
@@ -36,6 +37,7 @@ pub mod gate;
 pub mod laws;
 
 pub mod catalog;
+pub mod shard;
 
 pub mod report;
 

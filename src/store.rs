@@ -2,26 +2,39 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, limits};
 
 /// The format version that every document carries.
-pub const FORMAT: u64 = 1;
+const FORMAT: u64 = 1;
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    format: u64,
+    #[serde(flatten)]
+    value: &'a T,
+}
 
 /// The value as a JSON document, with its format version first.
 pub fn to_json(value: &impl Serialize) -> Result<String> {
-    #[derive(Serialize)]
-    struct Versioned<'a, T> {
-        format: u64,
-        #[serde(flatten)]
-        value: &'a T,
-    }
     let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, value });
     Ok(text.map_err(Error::invalid)? + "\n")
+}
+
+/// The same on one line, for a large document that only programs read.
+pub(crate) fn to_json_line(value: &impl Serialize) -> Result<String> {
+    let text = serde_json::to_string(&Versioned { format: FORMAT, value });
+    Ok(text.map_err(Error::invalid)? + "\n")
+}
+
+/// `<id>.json` in the folder. An id is the user's text, and must not lead out of it.
+pub(crate) fn path_for(folder: &Path, id: &str) -> PathBuf {
+    folder.join(id.replace(|c: char| !(c.is_alphanumeric() || "._-".contains(c)), "_") + ".json")
 }
 
 /// Writes the value as a JSON document, atomically.
@@ -41,15 +54,27 @@ pub(crate) fn from_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<
     struct Header {
         format: Option<u64>,
     }
-    let located = |error: serde_json::Error| Error::at_line(path, error.line() as u64, error);
+    // Commas are counted far faster than values are parsed.
+    let values = memchr::memchr_iter(b',', text.as_bytes()).count() as u64;
+    limits::STORED_VALUES.check(values).map_err(|error| Error::in_file(path, error))?;
+    let located = |error: serde_json::Error| match error.is_eof() {
+        true if text.trim().is_empty() => Error::in_file(path, "the file is empty"),
+        true => {
+            Error::at_line(path, error.line() as u64, "the file is truncated: it ends too soon")
+        }
+        false => Error::at_line(path, error.line() as u64, error),
+    };
     let header: Header = serde_json::from_str(text).map_err(located)?;
-    if let Some(format) = header.format.filter(|&format| format > FORMAT) {
-        let message = format!(
-            "the file has format {format}, and this banditcheck reads up to {FORMAT}: upgrade it"
-        );
-        return Err(Error::in_file(path, message));
-    }
+    check_format(path, header.format)?;
     serde_json::from_str(text).map_err(located)
+}
+
+/// Refuses a file from a newer format. One that a person typed may state none.
+pub(crate) fn check_format(path: &Path, format: Option<u64>) -> Result<()> {
+    let Some(format) = format.filter(|&format| format > FORMAT) else { return Ok(()) };
+    let advice = "upgrade banditcheck to read it";
+    let message = format!("the file has format {format}, and this version reads up to {FORMAT}");
+    Err(Error::in_file(path, format!("{message}: {advice}")))
 }
 
 /// Opens a text file for streaming, as UTF-8 without a byte-order mark.
@@ -87,19 +112,36 @@ pub(crate) fn write_with<T>(
         out.flush().map_err(failed)?;
         Ok(value)
     };
-    // Renaming onto a pipe or a device would replace it, and onto a link would cut it.
-    if path.metadata().is_ok_and(|about| !about.is_file()) {
+    if is_special(path) {
         return finish(&File::create(path).map_err(failed)?);
     }
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(failed)?;
-    let folder = target.parent().unwrap_or(&target);
-    std::fs::create_dir_all(folder).map_err(failed)?;
-    let create = |draft: &Path| File::create_new(draft);
-    let draft = tempfile::Builder::new().make_in(folder, create).map_err(failed)?;
+    let draft = draft_of(path).map_err(failed)?;
     let value = finish(draft.as_file())?;
-    draft.as_file().sync_all().map_err(failed)?;
-    draft.persist(&target).map_err(|error| failed(error.error))?;
+    draft.commit().map_err(failed)?;
     Ok(value)
+}
+
+/// Finds out now, and not after hours of work, if a file cannot be written.
+#[cfg(feature = "cli")]
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    match is_special(path) {
+        true if path.is_dir() => Err(Error::in_file(path, "this is a folder, not a file")),
+        true => Ok(()),
+        false => draft_of(path).map(drop).map_err(|error| Error::in_file(path, error)),
+    }
+}
+
+/// Renaming onto a pipe or a device would replace it.
+fn is_special(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| !about.is_file())
+}
+
+/// Where Linux and the file system allow it a draft has no name, so even a kill leaves nothing.
+fn draft_of(path: &Path) -> std::io::Result<AtomicWriteFile> {
+    // Renaming onto a link would cut it.
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    std::fs::create_dir_all(target.parent().unwrap_or(&target))?;
+    AtomicWriteFile::open(target)
 }
 
 #[cfg(test)]

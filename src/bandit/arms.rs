@@ -1,10 +1,6 @@
 //! The feature vectors of a finite set of arms.
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
-
-use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::numeric::kernel::Tiles;
 use crate::numeric::{Span, vector};
@@ -135,43 +131,5 @@ impl Arms {
     /// `weights · x` for every arm.
     pub fn predict(&self, weights: &[f64]) -> Vec<f64> {
         self.iter().map(|x| vector::dot(x, weights)).collect()
-    }
-}
-
-impl TryFrom<Vec<Vec<f64>>> for Arms {
-    type Error = Error;
-
-    fn try_from(rows: Vec<Vec<f64>>) -> Result<Self> {
-        Self::new(rows)
-    }
-}
-
-impl Serialize for Arms {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
-    }
-}
-
-/// Reads row by row, since a list of lists would double the memory of a large instance.
-impl<'de> Deserialize<'de> for Arms {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Rows)
-    }
-}
-
-struct Rows;
-
-impl<'de> Visitor<'de> for Rows {
-    type Value = Arms;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a list of arms, each a list of numbers")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<Arms, A::Error> {
-        let mut fault = None;
-        let next = || rows.next_element::<Vec<f64>>().map_err(|error| fault = Some(error)).ok()?;
-        let arms = Arms::new(std::iter::from_fn(next));
-        fault.map_or_else(|| arms.map_err(de::Error::custom), Err)
     }
 }

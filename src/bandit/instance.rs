@@ -40,6 +40,12 @@ impl TryFrom<Parts> for Instance {
     }
 }
 
+/// A short name for labelled rows, and for whatever else `start` stands for.
+pub(crate) fn fingerprint(start: Key, rows: &Arms, labels: &[f64]) -> String {
+    let numbers = rows.iter().flatten().chain(labels).map(|number| number.to_bits());
+    format!("{:016x}", numbers.fold(start.index(labels.len() as u64), Key::index).seed())
+}
+
 impl Instance {
     /// An instance with one finite mean for each arm.
     pub fn new(arms: Arms, means: Vec<f64>, noise: Noise) -> Result<Self> {
@@ -84,6 +90,12 @@ impl Instance {
     /// The largest gap: the least F that bounds the range of the means.
     pub fn range(&self) -> f64 {
         self.best_mean - vector::min(self.means.iter().copied())
+    }
+
+    /// A short name that tells this instance from others. It is no defence against forgery.
+    pub(crate) fn fingerprint(&self) -> String {
+        let noise = Key::new(0).child(&serde_json::json!(self.noise).to_string());
+        fingerprint(noise, &self.arms, &self.means)
     }
 
     /// The reward of an arm's `pull`-th pull, from 0. It depends on nothing else but `luck`, so

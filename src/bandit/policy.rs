@@ -78,12 +78,7 @@ pub trait Policy: Send {
         rewards: &[f64],
         contexts: &[&[f64]],
     ) -> Result<()> {
-        arms.iter().zip(rewards).enumerate().try_for_each(|(at, (&arm, &reward))| {
-            match contexts.get(at) {
-                Some(context) => self.observe_in(context, arm, reward),
-                None => self.observe(arm, reward),
-            }
-        })
+        observe_each(self, arms, rewards, contexts)
     }
 
     /// Whether the policy computes in single precision, for which the gate widens its tolerance.
@@ -107,6 +102,20 @@ pub trait Policy: Send {
     fn accepts_forced(&self) -> bool {
         true
     }
+}
+
+/// Learns a batch one reward at a time.
+pub(crate) fn observe_each(
+    policy: &mut (impl Policy + ?Sized),
+    arms: &[usize],
+    rewards: &[f64],
+    contexts: &[&[f64]],
+) -> Result<()> {
+    let mut each = arms.iter().zip(rewards).enumerate();
+    each.try_for_each(|(at, (&arm, &reward))| match contexts.get(at) {
+        Some(context) => policy.observe_in(context, arm, reward),
+        None => policy.observe(arm, reward),
+    })
 }
 
 /// A read-only view of a linear policy's confidence ellipsoid `‖θ − θ̂‖_V ≤ r`.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Replay;
 use crate::stats::Interval;
@@ -54,6 +54,16 @@ pub enum Basis {
     Simulation,
 }
 
+/// JSON has null for an infinity. A left side can only be infinitely low.
+fn or_lowest<'de, D: Deserializer<'de>>(source: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(source)?.unwrap_or(f64::NEG_INFINITY))
+}
+
+/// A right side can only be infinitely high.
+fn or_highest<'de, D: Deserializer<'de>>(source: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(source)?.unwrap_or(f64::INFINITY))
+}
+
 /// Independent trials of one case.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -65,6 +75,7 @@ pub struct Simulation {
     /// The exact interval for its probability.
     pub interval: Interval,
     /// The probability that the claim allows.
+    #[serde(deserialize_with = "or_highest")]
     pub allowed: f64,
 }
 
@@ -77,8 +88,10 @@ pub struct Judgement {
     /// How it was reached.
     pub basis: Basis,
     /// The left side: for a bound that may fail with probability δ, its 1 − δ quantile.
+    #[serde(deserialize_with = "or_lowest")]
     pub lhs: f64,
     /// The right side.
+    #[serde(deserialize_with = "or_highest")]
     pub rhs: f64,
     /// The trials, for a claim about probabilities.
     pub simulation: Option<Simulation>,
@@ -89,10 +102,13 @@ pub struct Judgement {
 #[non_exhaustive]
 pub struct Approach {
     /// The left side over the right. At 1 the bound is tight.
+    #[serde(deserialize_with = "or_lowest")]
     pub ratio: f64,
     /// The left side.
+    #[serde(deserialize_with = "or_lowest")]
     pub lhs: f64,
     /// The right side.
+    #[serde(deserialize_with = "or_highest")]
     pub rhs: f64,
 }
 

@@ -77,18 +77,23 @@ pub fn verify(claims: &[Claim], settings: &Settings) -> Result<Verification> {
         progress.advance(1);
         finding
     })?;
-    // One more for each control, which is decided once.
-    let decisions: usize = findings.iter().map(|found| found.evidence.decision_count() + 1).sum();
-    if decisions > MOST_DECISIONS {
-        return Err(Error::Invalid(format!(
-            "these claims take {decisions} decisions, and one run's error rate allows \
-             {MOST_DECISIONS}: check them in several runs"
-        )));
-    }
-    Ok(Verification { settings: *settings, claims: findings })
+    Verification::of(*settings, findings)
 }
 
 impl Verification {
+    /// The findings as one run, provided that its error rate allows so many.
+    pub(crate) fn of(settings: Settings, claims: Vec<Finding>) -> Result<Self> {
+        // One more for each control, which is decided once.
+        let decisions: usize = claims.iter().map(|found| found.evidence.decision_count() + 1).sum();
+        if decisions > MOST_DECISIONS {
+            return Err(Error::Invalid(format!(
+                "these claims take {decisions} decisions, and one run's error rate allows \
+                 {MOST_DECISIONS}: check them in several runs"
+            )));
+        }
+        Ok(Self { settings, claims })
+    }
+
     /// The worst status of any claim.
     pub fn status(&self) -> Status {
         self.claims.iter().map(|finding| finding.status).max().unwrap_or(Status::AsExpected)
@@ -112,9 +117,7 @@ impl Verification {
 
 impl Witness {
     pub(super) fn save_in(&self, folder: &Path) -> Result<PathBuf> {
-        // An id is the user's text, and must not lead out of the folder.
-        let name = self.claim.replace(|c: char| !(c.is_alphanumeric() || "._-".contains(c)), "_");
-        let path = folder.join(name + ".json");
+        let path = store::path_for(folder, &self.claim);
         store::save(&path, self).map(|()| path)
     }
 }
@@ -122,11 +125,7 @@ impl Witness {
 impl Claim {
     /// Checks the claim and its control.
     pub fn verify(&self, settings: &Settings) -> Result<Finding> {
-        self.finding(settings).map_err(|error| match error {
-            Error::Invalid(why) => Error::Invalid(format!("{}: {why}", self.id())),
-            Error::Numeric(why) => Error::Numeric(format!("{}: {why}", self.id())),
-            other => other,
-        })
+        self.finding(settings).map_err(|error| error.about(self.id()))
     }
 
     fn finding(&self, settings: &Settings) -> Result<Finding> {

@@ -20,14 +20,10 @@ pub(super) struct Design {
     pub pulled: Arms,
 }
 
-fn power_of_two(draw: &mut Draw<'_>, name: &str, low: f64, high: f64) -> f64 {
-    libm::exp2(draw.dyadic(name, low, high, 0))
-}
-
 /// A vector on a dyadic grid, at one of several scales.
 fn vector(draw: &mut Draw<'_>, name: &str, dimension: usize) -> Vec<f64> {
     draw.within(name, |draw| {
-        let scale = power_of_two(draw, "scale", -3.0, 3.0);
+        let scale = draw.power_of_two("scale", -3, 3);
         draw.each("x", dimension, |draw, _| scale * draw.dyadic("entry", -1.0, 1.0, 3))
     })
 }
@@ -36,7 +32,7 @@ impl Design {
     fn draw(draw: &mut Draw<'_>) -> Result<Self> {
         let dimension = draw.count("dimension", 1..=3);
         let pulled = Arms::new(draw.list("pulled", 1..=5, |draw| vector(draw, "arm", dimension)))?;
-        Ok(Self { lambda: power_of_two(draw, "lambda", -14.0, 8.0), pulled })
+        Ok(Self { lambda: draw.power_of_two("lambda", -14, 8), pulled })
     }
 
     fn is_well_formed(&self) -> bool {

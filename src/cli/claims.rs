@@ -6,8 +6,9 @@ use clap::{Args, Subcommand};
 
 use super::context::{Context, Exit};
 use super::policy_args::PolicyArgs;
-use crate::check::{self, Effort, Settings, Status, Witness};
-use crate::{Error, Result, store};
+use super::shards::{self, ShardArg};
+use crate::check::{self, Effort, Settings, Status, Verification, Witness};
+use crate::{Error, Result, shard, store};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -26,7 +27,7 @@ pub(super) enum Command {
         #[arg(long, value_enum, ignore_case = true, default_value_t)]
         effort: Effort,
     },
-    /// Evaluate a witness again. Exits 1 if it no longer refutes its claim
+    /// Evaluate a witness again. Exits 1 if it no longer refutes its claim, or a gate's failure remains
     Replay {
         /// A witness, or a failure that the gate saved
         file: PathBuf,
@@ -52,6 +53,8 @@ pub(super) struct Verify {
     /// Write <id>.json here for the control of each claim that holds
     #[arg(long, value_name = "DIR")]
     control_dir: Option<PathBuf>,
+    #[command(flatten)]
+    shard: ShardArg,
 }
 
 impl Default for Command {
@@ -93,11 +96,22 @@ impl Command {
 impl Verify {
     fn run(self, context: &Context) -> Result<Exit> {
         let settings = Settings::new(context.options.seed, self.effort).fresh(self.fresh);
-        let verification = check::verify(&context.catalog.select(&self.ids)?, &settings)?;
+        let claims = context.catalog.select(&self.ids)?;
+        if let Some(shard) = self.shard.get(context)? {
+            let part = shard::verify(&claims, &settings, shard)?;
+            // The shard's file marks it as done, so it comes last.
+            part.verification().map(|found| self.save_witnesses(found)).transpose()?;
+            return shards::emit(&part, context);
+        }
+        let verification = check::verify(&claims, &settings)?;
         context.emit(&verification)?;
-        self.witness_dir.map(|folder| verification.save_witnesses(&folder)).transpose()?;
-        self.control_dir.map(|folder| verification.save_controls(&folder)).transpose()?;
+        self.save_witnesses(&verification)?;
         Ok(verification.status().into())
+    }
+
+    fn save_witnesses(&self, found: &Verification) -> Result<()> {
+        self.witness_dir.iter().try_for_each(|folder| found.save_witnesses(folder))?;
+        self.control_dir.iter().try_for_each(|folder| found.save_controls(folder))
     }
 }
 

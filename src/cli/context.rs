@@ -23,7 +23,7 @@ pub(super) enum Exit {
 pub(super) enum Format {
     Text,
     Json,
-    /// For `verify` and `gate`
+    /// For `verify`, `conjecture` and `gate`
     Junit,
     /// A summary for a pull request
     Markdown,
@@ -47,6 +47,14 @@ pub(super) struct Options {
     /// Write the result to this file, atomically, in place of stdout
     #[arg(long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
+}
+
+impl Options {
+    /// Refuses at the start what would lose a result at the end.
+    pub fn check_destinations(&self) -> Result<()> {
+        let page = self.report.as_ref().map(|folder| folder.join("index.html"));
+        self.output.iter().chain(&page).try_for_each(|path| store::check_writable(path))
+    }
 }
 
 pub(super) struct Context {

@@ -7,6 +7,7 @@ use clap::{Args, Subcommand};
 
 use super::context::{Context, Exit, Format};
 use super::instance_args::InstanceArgs;
+use super::numbers;
 use super::policy_args::PolicyArgs;
 use crate::bandit::Noise;
 use crate::catalog::Catalog;
@@ -22,7 +23,7 @@ pub(super) enum Command {
         #[command(flatten)]
         instance: InstanceArgs,
         /// The horizon that guarantees are stated for
-        #[arg(long, value_name = "T", default_value_t = 100_000)]
+        #[arg(long, value_name = "T", value_parser = numbers::horizon, default_value_t = 100_000)]
         horizon: u64,
         #[command(flatten)]
         ranges: Ranges,
@@ -52,7 +53,7 @@ pub(super) enum Command {
         /// A definition from `banditcheck list`
         name: String,
         /// The number of arms [default: 2 to 6]
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "N", value_parser = numbers::arms)]
         arms: Option<usize>,
         /// The number of features [default: 1 to 3]
         #[arg(long, value_name = "D")]
@@ -73,7 +74,7 @@ pub(super) enum Command {
         #[arg(long, value_name = "D", value_delimiter = ',', default_value = "2")]
         dimension: Vec<usize>,
         /// The number of rounds
-        #[arg(long, value_name = "T", default_value_t = 5000)]
+        #[arg(long, value_name = "T", value_parser = numbers::horizon, default_value_t = 5000)]
         horizon: u64,
         /// The standard deviation of the Gaussian noise
         #[arg(long, value_name = "SD", default_value_t = 0.01)]

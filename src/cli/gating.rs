@@ -7,6 +7,7 @@ use clap::{Args, Subcommand};
 
 use super::context::{Context, Exit};
 use super::instance_args::ReadingArgs;
+use super::numbers;
 use super::policy_args::PolicyArgs;
 use crate::check::Effort;
 use crate::gate::{Failure, Gate, Outcome, Status};
@@ -54,10 +55,10 @@ pub(super) struct GateArgs {
     #[arg(long)]
     contexts: bool,
     /// The rounds in each run [default: 200 for a new baseline, else 1000]
-    #[arg(long, value_name = "T")]
+    #[arg(long, value_name = "T", value_parser = numbers::horizon)]
     horizon: Option<u64>,
     /// The runs on each instance [default: by the effort]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = numbers::runs)]
     runs: Option<usize>,
     /// Also measure regret on this instance
     #[arg(long = "instance", value_name = "FILE")]
@@ -71,13 +72,13 @@ pub(super) struct AttackArgs {
     #[command(flatten)]
     policy: PolicyArgs,
     /// The rounds in each run
-    #[arg(long, value_name = "T")]
+    #[arg(long, value_name = "T", value_parser = numbers::horizon)]
     horizon: u64,
     /// The number of arms [default: 1 + √T]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = numbers::arms)]
     arms: Option<usize>,
     /// The runs on each instance [default: 32]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = numbers::runs)]
     runs: Option<usize>,
     /// The standard deviation of the noise on rewards
     #[arg(long, value_name = "SD", allow_negative_numbers = true, default_value_t = 0.5)]

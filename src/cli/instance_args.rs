@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::context::{Context, warn};
+use super::numbers;
 use crate::Result;
 use crate::bandit::Instance;
 use crate::data::{self, DEFAULT_NOISE, Options};
@@ -40,13 +41,13 @@ pub(super) struct ReadingArgs {
     #[arg(long, value_name = "SD", allow_negative_numbers = true, help_heading = HEADING)]
     noise: Option<f64>,
     /// Keep this many rows, drawn at random
-    #[arg(long, value_name = "N", help_heading = HEADING)]
+    #[arg(long, value_name = "N", value_parser = numbers::arms, help_heading = HEADING)]
     rows: Option<usize>,
     /// Keep this many feature columns, drawn at random
     #[arg(long, value_name = "D", help_heading = HEADING)]
     columns: Option<usize>,
     /// Group the rows into this many arms by k-means; rewards are drawn from their labels
-    #[arg(long, value_name = "K", help_heading = HEADING)]
+    #[arg(long, value_name = "K", value_parser = numbers::arms, help_heading = HEADING)]
     clusters: Option<usize>,
 }
 

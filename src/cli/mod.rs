@@ -5,19 +5,21 @@ mod context;
 mod definitions;
 mod gating;
 mod instance_args;
+mod numbers;
 mod policy_args;
 mod progress;
 mod reproduce;
+mod shards;
 mod simulate;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::catalog::Catalog;
-use crate::{Error, Result, limits, work};
-use context::{Context, Exit, Options};
+use crate::{Error, Result, limits, report, work};
+use context::{Context, Exit, Format, Options};
 
 /// Puts the theory of misspecified linear bandits to the test. With no command, runs `verify`.
 #[derive(Parser)]
@@ -35,14 +37,22 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Claims(claims::Command),
-    #[command(flatten)]
-    Simulate(simulate::Command),
+    /// Play policies on an instance, and compare their regret
+    Simulate(simulate::Arguments),
     #[command(flatten)]
     Definitions(definitions::Command),
     #[command(flatten)]
     Gating(gating::Command),
-    #[command(flatten)]
-    Reproduce(reproduce::Command),
+    /// Run one of the papers' experiments, and set our figures beside theirs
+    Reproduce(reproduce::Arguments),
+    /// Join the outputs of --shard into the result of one run
+    Merge(shards::Merge),
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell
+        #[arg(value_enum, ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command line of this process against a catalogue. Call it from your own `main` to get
@@ -64,6 +74,11 @@ fn run(arguments: Arguments, catalog: Catalog) -> Result<Exit> {
     let threads = options.threads.map_or(0, usize::from);
     limits::THREADS.check(threads as u64)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    options.check_destinations()?;
+    let is_study = matches!(command, Some(Command::Simulate(_) | Command::Reproduce(_)));
+    if is_study && options.format == Format::Junit {
+        return Err(report::no_junit());
+    }
     work::show_progress(progress::bar);
     let context = Context { catalog: definitions.add_to(catalog)?, options };
     pool.map_err(Error::invalid)?.install(|| match command {
@@ -73,5 +88,11 @@ fn run(arguments: Arguments, catalog: Catalog) -> Result<Exit> {
         Some(Command::Definitions(command)) => command.run(&context),
         Some(Command::Gating(command)) => command.run(&context),
         Some(Command::Reproduce(command)) => command.run(&context),
+        Some(Command::Merge(command)) => command.run(&context),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "banditcheck", &mut script);
+            context.print(&String::from_utf8_lossy(&script)).map(|()| Exit::AsExpected)
+        }
     })
 }

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::context::Context;
 use crate::bandit::{Params, Value};
-use crate::policy::{PolicySpec, extra};
+use crate::policy::{self, PolicySpec};
 use crate::{Error, Result};
 
 #[derive(Args)]
@@ -52,7 +52,7 @@ impl PolicyArgs {
             return Err(Error::invalid("name a policy with --policy or --policy-cmd"));
         }
         let named = self.names.iter().map(|name| context.catalog.policy(name).cloned());
-        let programs = self.commands.iter().map(|command| extra::program(command, self.timeout));
+        let programs = self.commands.iter().map(|command| policy::program(command, self.timeout));
         named.chain(programs).collect()
     }
 

@@ -2,19 +2,14 @@
 
 use std::path::PathBuf;
 
+use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use clap::{Args, Subcommand};
 
 use super::context::{Context, Exit};
 use super::instance_args::ReadingArgs;
-use crate::Result;
+use super::shards::{self, ShardArg};
 use crate::experiments::{self, Experiment, Setup};
-
-#[derive(Subcommand)]
-pub(super) enum Command {
-    /// Run one of the papers' experiments, and set our figures beside theirs
-    Reproduce(Arguments),
-}
+use crate::{Result, shard};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -28,6 +23,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     quick: bool,
     #[command(flatten)]
+    shard: ShardArg,
+    #[command(flatten)]
     reading: ReadingArgs,
 }
 
@@ -37,15 +34,18 @@ fn names() -> PossibleValuesParser {
     PossibleValuesParser::new(experiments::builtin().into_iter().map(named).chain(["all".into()]))
 }
 
-impl Command {
+impl Arguments {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let Self::Reproduce(Arguments { name, data, quick, reading }) = self;
+        let Self { name, data, quick, shard, reading } = self;
         let mut chosen = experiments::builtin();
         chosen.retain(|experiment| name == "all" || name == experiment.id());
         let setup =
             Setup::new().seed(context.options.seed).quick(quick).reading(reading.options(context));
-        context
-            .emit(&experiments::reproduce(&chosen, &data.into_iter().fold(setup, Setup::data))?)?;
+        let setup = data.into_iter().fold(setup, Setup::data);
+        if let Some(shard) = shard.get(context)? {
+            return shards::emit(&shard::reproduce(&chosen, &setup, shard)?, context);
+        }
+        context.emit(&experiments::reproduce(&chosen, &setup)?)?;
         Ok(Exit::AsExpected)
     }
 }

@@ -1,21 +1,21 @@
 //! An instance in JSON, as the commands write it or as a person types it.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny};
 use serde_json::Value;
 
 use super::{Rows, quoted};
-use crate::bandit::{Arms, Noise};
-use crate::limits::{self, Limit};
-use crate::{Error, Result, store};
+use crate::bandit::{Arms, Noise, Numbers};
+use crate::{Error, Result, limits, store};
+
+/// The format version, and what `generate` writes beside an instance.
+const OTHER_KEYS: [&str; 4] = ["format", "weights", "definition", "parameters"];
 
 #[derive(Deserialize)]
 struct Document {
-    #[serde(deserialize_with = "arms")]
     arms: Arms,
     #[serde(deserialize_with = "means")]
     means: Vec<f64>,
@@ -26,7 +26,7 @@ struct Document {
 
 pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<(Rows, Option<Noise>)> {
     let Document { arms, means, noise, others } = store::load(path)?;
-    for key in others.keys().filter(|&key| key != "format") {
+    for key in others.keys().filter(|key| !OTHER_KEYS.contains(&key.as_str())) {
         let unknown = format!("the key {} is unknown", quoted(key));
         // A missing `arms` or `means` is an error already. A lost `noise` would change results.
         let lower = key.to_lowercase();
@@ -59,70 +59,8 @@ fn strict_noise(typed: &Value) -> Result<Noise, String> {
     }
 }
 
-/// Appends a list of numbers to a vector, stopping at a limit. Gives how many there were.
-struct Numbers<'a>(&'a mut Vec<f64>, Limit);
-
-impl<'de> DeserializeSeed<'de> for Numbers<'_> {
-    type Value = usize;
-
-    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<usize, D::Error> {
-        source.deserialize_seq(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Numbers<'_> {
-    type Value = usize;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a list of numbers")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<usize, A::Error> {
-        let mut count = 0;
-        while let Some(number) = list.next_element()? {
-            count += 1;
-            self.1.check(count as u64).map_err(de::Error::custom)?;
-            self.0.push(number);
-        }
-        Ok(count)
-    }
-}
-
 fn means<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<f64>, D::Error> {
     let mut means = Vec::new();
     Numbers(&mut means, limits::ARMS).deserialize(source)?;
     Ok(means)
-}
-
-/// Reads arms row by row, so that a fault gets its line and a limit stops the reading.
-fn arms<'de, D: Deserializer<'de>>(source: D) -> Result<Arms, D::Error> {
-    struct RowByRow;
-
-    impl<'de> Visitor<'de> for RowByRow {
-        type Value = Arms;
-
-        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str("a list of arms")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Arms, A::Error> {
-            let (mut cells, mut dimension, mut arm) = (Vec::new(), None, 0);
-            while let Some(found) =
-                list.next_element_seed(Numbers(&mut cells, limits::DIMENSION))?
-            {
-                let expected = *dimension.get_or_insert(found);
-                if found != expected {
-                    let message =
-                        format!("arm {arm} has {found} features, and arm 0 has {expected}");
-                    return Err(de::Error::custom(message));
-                }
-                arm += 1;
-                let within = limits::ARMS.check(arm).and(limits::CELLS.check(cells.len() as u64));
-                within.map_err(de::Error::custom)?;
-            }
-            Arms::from_flat(cells, dimension.unwrap_or(1)).map_err(de::Error::custom)
-        }
-    }
-
-    source.deserialize_seq(RowByRow)
 }

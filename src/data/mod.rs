@@ -1,13 +1,13 @@
 //! Instances from users' files: JSON, CSV or TSV, and SVMlight or LETOR.
 //!
-//! ```no_run
+//! ```
 //! use banditcheck::data::{self, Options};
-//! let options = Options::new().columns(50).clusters(500);
-//! let reading = data::read("set2.test.txt".as_ref(), &options)?;
-//! println!("{} arms", reading.instance.arms().count());
+//! let reading = data::read("examples/instances/arms.csv".as_ref(), &Options::new().noise(0.5))?;
+//! assert_eq!(reading.instance.arms().dimension(), 2);
 //! # Ok::<(), banditcheck::Error>(())
 //! ```
 
+mod census;
 mod header;
 mod json;
 mod kmeans;
@@ -21,13 +21,14 @@ mod table;
 use std::path::Path;
 
 pub use options::Options;
-pub(crate) use sample::{Rows, Sampler};
+pub(crate) use sample::Rows;
+use sample::Sampler;
 
 use crate::bandit::{Instance, Noise};
 use crate::{Error, Result};
 
 /// The standard deviation of the Gaussian noise that a file gets if nothing gives it any.
-pub const DEFAULT_NOISE: f64 = 0.1;
+pub(crate) const DEFAULT_NOISE: f64 = 0.1;
 
 /// What a file held.
 #[derive(Clone, Debug)]
@@ -37,7 +38,7 @@ pub struct Reading {
     pub instance: Instance,
     /// Whatever may not have been read as its author meant.
     pub warnings: Vec<String>,
-    /// Whether the noise is [`DEFAULT_NOISE`], for want of any other.
+    /// Whether the noise is Gaussian with a standard deviation of 0.1, for want of any other.
     pub noise_is_default: bool,
 }
 
@@ -74,16 +75,17 @@ pub(crate) fn read_rows(
         let message = "--target and --ignore name columns, so they need a .csv or .tsv file";
         return Err(Error::in_file(path, message));
     }
-    let mut sampler = Sampler::new(options);
-    if is_table {
-        table::read(path, options, &mut sampler, warnings)?;
-    } else if extension == "json" {
+    if extension == "json" {
         let (rows, noise) = json::read(path, warnings)?;
         if options.rows.is_none() && options.columns.is_none() {
             return Ok((rows, noise));
         }
         let message = "--rows and --columns sample a CSV, TSV or SVMlight file, not an instance";
         return Err(Error::in_file(path, message));
+    }
+    let mut sampler = Sampler::new(options, census::rows_at_least(path, options)?);
+    if is_table {
+        table::read(path, options, &mut sampler, warnings)?;
     } else {
         svmlight::read(path, &mut sampler, warnings)?;
     }

@@ -49,9 +49,11 @@ impl ColumnDraw {
 }
 
 /// Takes rows one by one, and keeps what the options ask for.
-pub(crate) struct Sampler {
+pub(super) struct Sampler {
     kept: Vec<SparseRow>,
     seen: usize,
+    /// How many rows are known to be kept in the end.
+    expected: u64,
     wanted_rows: usize,
     row_draws: Stream,
     columns: Option<ColumnDraw>,
@@ -61,11 +63,12 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &Options, expected: u64) -> Self {
         let key = options.key().child("columns");
         Self {
             kept: Vec::new(),
             seen: 0,
+            expected,
             wanted_rows: options.rows.unwrap_or(usize::MAX),
             row_draws: options.key().child("rows").stream(),
             columns: options.columns.map(|wanted| ColumnDraw {
@@ -87,11 +90,11 @@ impl Sampler {
         }
         let place = self.seen;
         self.seen += 1;
-        let count = self.seen.min(self.wanted_rows) as u64;
+        let count = self.expected.max(self.seen.min(self.wanted_rows) as u64);
         limits::DIMENSION
             .check(self.width())
-            .and(limits::ARMS.check(count))
-            .and(limits::CELLS.check(count * self.width()))
+            .and(limits::ARMS.check_at_least(count))
+            .and(limits::CELLS.check_at_least(count * self.width()))
             .map_err(|error| Error::Invalid(format!("{error}; --rows and --columns keep fewer")))?;
         let slot = if place < self.wanted_rows { place } else { self.row_draws.below(self.seen) };
         if slot >= self.wanted_rows {

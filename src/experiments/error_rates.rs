@@ -2,10 +2,11 @@
 
 use std::f64::consts::LN_10;
 
-use super::ghosh_synthetic::{DIMENSION, SIGNED, draw};
+use super::ghosh_synthetic::SIGNED;
 use super::{Chart, Curve};
 use crate::numeric::Key;
 use crate::scenario::probes::{ProbeLaw, ProbeSettings};
+use crate::scenario::synthetic::{DIMENSION, draw};
 use crate::stats::{nine_digits, quantile};
 use crate::{Result, work};
 
@@ -50,14 +51,14 @@ pub(super) fn charts(instances: usize, key: Key) -> Result<[Chart; 2]> {
         Chart {
             name: "ghosh-synthetic-false-alarms".to_owned(),
             title: "False alarms on the median instance. Higher is rarer: a true bound lies below the rate".to_owned(),
-            labels: ["k, pulls of each probe", "−log₁₀ of the false-alarm rate"],
+            labels: ["k, pulls of each probe", "−log₁₀ of the false-alarm rate"].map(String::from),
             logarithmic: true,
             curves: curves(0, |values| quantile(values, 0.5)),
         },
         Chart {
             name: "ghosh-synthetic-misses".to_owned(),
             title: "Mean miss rate, deviations ±(2 to 2.1). A bound counts as 1 where it does not apply".to_owned(),
-            labels: ["k, pulls of each probe", "miss rate"],
+            labels: ["k, pulls of each probe", "miss rate"].map(String::from),
             logarithmic: true,
             curves: curves(3, |values| values.iter().sum::<f64>() / values.len() as f64),
         },

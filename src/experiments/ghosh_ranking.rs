@@ -1,13 +1,15 @@
 //! Ghosh §7.2: ranking data clustered into arms, its distance from linear, and RLB's decisions.
 
-use super::regret::{Race, count};
-use super::{Agreement, Figure, Setup, Study};
+use super::Setup;
+use super::draft::{Draft, Ours, Printed, Sketch};
+use super::regret::{Race, rate};
 use crate::Result;
-use crate::bandit::{Arms, Instance, Noise, Params};
+use crate::bandit::{Arms, Instance, Noise, Params, fingerprint};
 use crate::data::{self, Options, Rows};
 use crate::numeric::{Key, vector};
 use crate::policy::{self, lack_of_fit};
 use crate::sim::{chooses_ucb, rlb_chooses_ucb};
+use crate::work::Shard;
 
 /// The paper's numbers of arms, each with the k at which it says that RLB plays UCB.
 const CASES: [(usize, f64); 2] = [(500, 70.0), (800, 50.0)];
@@ -48,7 +50,15 @@ impl Source {
         Ok(Self { rows, options, notes, mark: "" })
     }
 
-    pub fn run(&self, study: &mut Study, setup: &Setup, key: Key) -> Result<()> {
+    /// A short name for the rows kept, and for the options that apply to them afterwards.
+    pub fn fingerprint(&self) -> String {
+        let Options { noise, clusters, .. } = self.options;
+        let options =
+            Key::new(noise.map_or(u64::MAX, f64::to_bits)).index(clusters.unwrap_or(0) as u64);
+        fingerprint(options, &self.rows.features, &self.rows.labels)
+    }
+
+    pub fn run(&self, study: &mut Draft, setup: &Setup, shard: Shard, key: Key) -> Result<()> {
         study.notes.clone_from(&self.notes);
         let sizes = match self.options.clusters {
             Some(count) => vec![count],
@@ -61,8 +71,8 @@ impl Source {
             let instance = Instance::new(arms.features, arms.labels, noise)?;
             let key = key.index(wanted as u64);
             describe_fit(study, &instance);
-            decide(study, &instance, setup.size(1000, 50), key.child("decisions"))?;
-            self.race(study, &instance, (runs, horizon), key.child("regret"))?;
+            decide(study, &instance, setup.size(1000, 50), shard, key.child("decisions"))?;
+            self.race(study, &instance, (runs, horizon), shard, key.child("regret"))?;
             // More clusters would give the same arms again.
             if instance.arms().count() < wanted {
                 break;
@@ -99,9 +109,10 @@ impl Source {
 
     fn race(
         &self,
-        study: &mut Study,
+        study: &mut Draft,
         instance: &Instance,
-        size: (usize, u64),
+        size: (u64, u64),
+        shard: Shard,
         key: Key,
     ) -> Result<()> {
         let arms = instance.arms().count();
@@ -113,13 +124,13 @@ impl Source {
             (format!("rlb, k = {many}"), policy::rlb(), settings(many)),
             (format!("rlb-lack-of-fit, k = {many}"), policy::rlb_lack_of_fit(), settings(many)),
         ];
-        let race = Race::run(&entrants, size, &[], key, |_| Ok(instance.clone()))?;
+        let race = Race::run(&entrants, size, &[], shard, key, |_| Ok(instance.clone()))?;
         for (at, (label, ..)) in entrants.iter().enumerate() {
             let quantity = format!("{arms} arms: regret of {label}");
-            study.figures.push(Figure::mean(quantity, &race.at(at, size.1)));
+            study.measure(quantity, Ours::Mean(race.at(at, size.1)), None);
         }
         let title = format!("Regret on {arms} clusters{}", self.mark);
-        study.plots.extend(race.charts(&format!("ghosh-ranking-{arms}"), &title));
+        study.plots.push(Sketch::Regret { name: format!("ghosh-ranking-{arms}"), title, race });
         Ok(())
     }
 }
@@ -129,36 +140,33 @@ fn settings(k: f64) -> Params {
     params.with("probes", "random").with("variance", "unknown")
 }
 
-fn describe_fit(study: &mut Study, instance: &Instance) {
+fn describe_fit(study: &mut Draft, instance: &Instance) {
     let (arms, means) = (instance.arms(), instance.means());
     let residuals = lack_of_fit::residuals(&arms.iter().collect::<Vec<_>>(), means, arms.rank());
     let (sizes, count) = (residuals.iter().map(|residual| residual.abs()), arms.count());
-    study.figures.push(Figure::computed(format!("{count} arms: rank"), arms.rank() as f64));
+    study.measure(format!("{count} arms: rank"), Ours::Computed(arms.rank() as f64), None);
     let ours = [
         ("mean reward", means.iter().sum::<f64>() / count as f64),
         ("mean residual", sizes.clone().sum::<f64>() / count as f64),
         ("largest residual", vector::max(sizes)),
     ];
-    study.figures.extend(ours.into_iter().zip(PRINTED_FIT).map(|((name, ours), printed)| {
-        let figure = Figure::computed(format!("{count} arms: {name}"), ours);
-        if count == CASES[0].0 { figure.beside(printed, Agreement::DependsOnData) } else { figure }
-    }));
+    for ((name, ours), printed) in ours.into_iter().zip(PRINTED_FIT) {
+        let printed = (count == CASES[0].0).then_some(Printed::DataBound(printed));
+        study.measure(format!("{count} arms: {name}"), Ours::Computed(ours), printed);
+    }
 }
 
-fn decide(study: &mut Study, instance: &Instance, runs: u64, key: Key) -> Result<()> {
+fn decide(study: &mut Draft, instance: &Instance, runs: u64, shard: Shard, key: Key) -> Result<()> {
     let arms = instance.arms().count();
     for k in [FEW_PULLS, CASES[1].1, CASES[0].1] {
         let params = settings(k).with("noise", instance.noise().scale());
-        let share = |id, events| {
-            Figure::rate(format!("{arms} arms: {id} plays UCB, k = {k}"), events, runs)
-        };
-        let mut figure =
-            share("rlb", count(runs, key, |key| rlb_chooses_ucb(instance, &params, key))?);
-        if CASES.iter().any(|case| case.0 == arms && (case.1 == k || k == FEW_PULLS)) {
-            figure = figure.beside(f64::from(k != FEW_PULLS), Agreement::DependsOnData);
-        }
+        let quantity = |id| format!("{arms} arms: {id} plays UCB, k = {k}");
+        let is_printed = CASES.iter().any(|case| case.0 == arms && (case.1 == k || k == FEW_PULLS));
+        let printed = is_printed.then_some(Printed::DataBound(f64::from(k != FEW_PULLS)));
+        let plain = |key| rlb_chooses_ucb(instance, &params, key);
+        study.measure(quantity("rlb"), rate(runs, shard, key, plain)?, printed);
         let repaired = |key| chooses_ucb::<lack_of_fit::LackOfFit>(instance, &params, key);
-        study.figures.extend([figure, share("rlb-lack-of-fit", count(runs, key, repaired)?)]);
+        study.measure(quantity("rlb-lack-of-fit"), rate(runs, shard, key, repaired)?, None);
     }
     Ok(())
 }

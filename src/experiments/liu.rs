@@ -1,12 +1,14 @@
 //! Liu's two pictures: the gap-adjusted band, and LinUCB on a function that lies in one.
 
+use super::draft::{Draft, Ours, Printed, Sketch};
 use super::regret::Race;
-use super::{Agreement, Chart, Curve, Figure, Setup, Study};
+use super::{Chart, Curve, Setup};
 use crate::Result;
 use crate::bandit::{Arms, Episode, Instance, Noise, Params, Policy};
 use crate::numeric::{Key, vector};
 use crate::policy::{self, PolicySpec};
-use crate::stats::{Interval, bisect, nine_digits, quantile};
+use crate::stats::{bisect, nine_digits};
+use crate::work::Shard;
 
 const STEPS: u32 = 100;
 const UNIFORM_ROUNDS: u64 = 10;
@@ -36,23 +38,23 @@ impl Function {
         vector::max(misses.map(|(miss, gap)| if miss == 0.0 { 0.0 } else { miss / gap }))
     }
 
-    fn chart(&self, name: &str, rho: f64, model: impl Fn(f64) -> f64) -> Chart {
+    fn chart(&self, name: &str, rho: f64, model: impl Fn(f64) -> f64) -> Sketch {
         let best = self.best();
         let band =
             self.0.iter().map(|&(_, y)| (y - rho * (best - y), y + rho * (best - y))).collect();
         let truth = Curve { band, ..Curve::line("true function, in its band", self.0.clone()) };
         let line = Curve::line("linear model", self.0.iter().map(|&(x, _)| (x, model(x))));
-        Chart {
+        Sketch::Computed(Chart {
             name: name.to_owned(),
             title: format!("The gap-adjusted band at ρ = {rho:.2}"),
-            labels: ["x", "mean reward"],
+            labels: ["x", "mean reward"].map(String::from),
             logarithmic: false,
             curves: vec![truth, line.dashed()],
-        }
+        })
     }
 }
 
-pub(super) fn gap_band(study: &mut Study) {
+pub(super) fn gap_band(study: &mut Draft) {
     const PRINTED_RHO: f64 = 0.7;
     let (function, model) =
         (Function::through([(0.0, 1.0), (1.0, 0.0), (2.0, 2.0)]), |x| 0.75 * x + 0.5);
@@ -60,7 +62,11 @@ pub(super) fn gap_band(study: &mut Study) {
         "The paper draws the band at ρ = 0.7. The line lies in it if it needs no more.".to_owned(),
     );
     let least = nine_digits(function.least_rho(model));
-    study.figures.push(Figure::computed("least ρ for the line", least).at_most(PRINTED_RHO));
+    study.measure(
+        "least ρ for the line",
+        Ours::Computed(least),
+        Some(Printed::Ceiling(PRINTED_RHO)),
+    );
     study.choose(
         "function",
         "piecewise linear through (0, 1), (1, 0) and (2, 2), read off the figure",
@@ -69,7 +75,7 @@ pub(super) fn gap_band(study: &mut Study) {
     study.plots.push(function.chart("liu-gap-band", PRINTED_RHO, model));
 }
 
-pub(super) fn simulation(study: &mut Study, setup: &Setup, key: Key) -> Result<()> {
+pub(super) fn simulation(study: &mut Draft, setup: &Setup, shard: Shard, key: Key) -> Result<()> {
     const PRINTED_REGRET: f64 = 11.3;
     let function = Function::through([(-2.0, -1.0), (-1.0, -2.0), (0.0, 0.0)]);
     // The least ρ is convex in the slope, so the best slope is where it starts to rise.
@@ -91,26 +97,32 @@ pub(super) fn simulation(study: &mut Study, setup: &Setup, key: Key) -> Result<(
     );
     let entrants = [("10 uniform rounds, then linucb".to_owned(), spec, params)];
     let size = (setup.size(1000, 100), HORIZON);
-    let race = Race::run(&entrants, size, &[UNIFORM_ROUNDS], key, |_| Ok(instance.clone()))?;
-    let (early, all) = (race.at(0, UNIFORM_ROUNDS), race.at(0, HORIZON));
-    let late: Vec<_> = all.iter().zip(early).map(|(all, early)| all - early).collect();
-    let spread = Interval { lower: quantile(&all, 0.025), upper: quantile(&all, 0.975) };
-    let agreement =
-        if spread.contains(PRINTED_REGRET) { Agreement::Agrees } else { Agreement::Differs };
-    let one_run = Figure { interval: Some(spread), ..Figure::mean("regret of one run", &all) };
+    let race = Race::run(&entrants, size, &[UNIFORM_ROUNDS], shard, key, |_| Ok(instance.clone()))?;
+    let all = race.at(0, HORIZON);
+    let late = race.each(|regret| regret(0, HORIZON) - regret(0, UNIFORM_ROUNDS));
     study.notes.push(
         "The paper plots one run, so its regret is set against the middle 95% of our runs."
             .to_owned(),
     );
-    study.figures.extend([
-        Figure::computed("least ρ of any line", nine_digits(rho_at(slope))),
-        Figure::computed("that line's slope", nine_digits(slope)),
-        one_run.beside(PRINTED_REGRET, agreement),
-        Figure::mean("mean regret", &all),
-        Figure::mean("regret added by LinUCB's 100 rounds", &late).at_most(0.0),
-    ]);
+    study.measure("least ρ of any line", Ours::Computed(nine_digits(rho_at(slope))), None);
+    study.measure("that line's slope", Ours::Computed(nine_digits(slope)), None);
+    study.measure(
+        "regret of one run",
+        Ours::Spread(all.clone()),
+        Some(Printed::Within(PRINTED_REGRET)),
+    );
+    study.measure("mean regret", Ours::Mean(all), None);
+    study.measure(
+        "regret added by LinUCB's 100 rounds",
+        Ours::Mean(late),
+        Some(Printed::Ceiling(0.0)),
+    );
     study.plots.push(function.chart("liu-simulation-band", rho_at(slope), |x| slope * x));
-    study.plots.extend(race.charts("liu-simulation", "Regret"));
+    study.plots.push(Sketch::Regret {
+        name: "liu-simulation".into(),
+        title: "Regret".into(),
+        race,
+    });
     Ok(())
 }
 

@@ -7,6 +7,7 @@
 //! # Ok::<(), banditcheck::Error>(())
 //! ```
 
+mod draft;
 mod error_rates;
 mod ghosh_ranking;
 mod ghosh_synthetic;
@@ -16,10 +17,14 @@ mod study;
 
 use std::path::PathBuf;
 
+pub(crate) use draft::Drafts;
 pub use study::{Agreement, Choice, Figure, Reproduction, Study};
 pub(crate) use study::{Chart, Curve};
 
+use draft::Draft;
+
 use crate::numeric::Key;
+use crate::work::Shard;
 use crate::{Error, Result, data};
 
 /// What the experiments run on. By default: the seed 0, full sizes and generated data.
@@ -65,6 +70,15 @@ impl Setup {
 
 /// Runs the experiments. Each one's result is the same whichever others run with it.
 pub fn reproduce(experiments: &[Experiment], setup: &Setup) -> Result<Reproduction> {
+    Ok(draft(experiments, setup, Shard::WHOLE)?.0.finish())
+}
+
+/// A shard's runs of the experiments, and the fingerprint of any ranking data.
+pub(crate) fn draft(
+    experiments: &[Experiment],
+    setup: &Setup,
+    shard: Shard,
+) -> Result<(Drafts, Option<String>)> {
     let wants_ranking = experiments.contains(&Experiment::GhoshRanking);
     if setup.data.is_some() && !wants_ranking {
         return Err(Error::invalid("only `ghosh-ranking` takes --data"));
@@ -72,20 +86,21 @@ pub fn reproduce(experiments: &[Experiment], setup: &Setup) -> Result<Reproducti
     // A faulty file is refused before any long simulation.
     let rows = wants_ranking.then(|| ghosh_ranking::Source::of(setup)).transpose()?;
     let run = |&experiment: &Experiment| {
-        let mut study = Study::of(experiment);
+        let mut study = Draft::of(experiment);
         let key = Key::new(setup.seed).child(experiment.id());
         match experiment {
-            Experiment::GhoshSynthetic => ghosh_synthetic::run(&mut study, setup, key)?,
+            Experiment::GhoshSynthetic => ghosh_synthetic::run(&mut study, setup, shard, key)?,
             Experiment::GhoshRanking => {
-                rows.iter().try_for_each(|r| r.run(&mut study, setup, key))?
+                rows.iter().try_for_each(|r| r.run(&mut study, setup, shard, key))?
             }
             Experiment::LiuGapBand => liu::gap_band(&mut study),
-            Experiment::LiuSimulation => liu::simulation(&mut study, setup, key)?,
+            Experiment::LiuSimulation => liu::simulation(&mut study, setup, shard, key)?,
         }
         Ok(study)
     };
     let experiments = experiments.iter().map(run).collect::<Result<_>>()?;
-    Ok(Reproduction { seed: setup.seed, quick: setup.quick, experiments })
+    let drafts = Drafts { seed: setup.seed, quick: setup.quick, experiments };
+    Ok((drafts, rows.as_ref().map(ghosh_ranking::Source::fingerprint)))
 }
 
 /// One of the papers' experiments.

@@ -1,5 +1,8 @@
 //! Regret over time, for several policies that meet the same luck.
 
+use serde::{Deserialize, Serialize};
+
+use super::draft::{BATCH, Ours};
 use super::{Chart, Curve};
 use crate::Result;
 use crate::bandit::{Instance, Params};
@@ -7,33 +10,35 @@ use crate::numeric::Key;
 use crate::policy::PolicySpec;
 use crate::sim::{Game, checkpoints};
 use crate::stats::quantile;
-use crate::work::{self, Progress};
+use crate::work::{Partial, Progress, Shard, Slice};
 
 /// A policy as a plot names it, and its settings.
 pub(super) type Entrant = (String, PolicySpec, Params);
 
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Race {
     labels: Vec<String>,
     rounds: Vec<u64>,
     /// By run, then entrant, then round.
-    regrets: Vec<Vec<Vec<f64>>>,
+    regrets: Slice<Vec<Vec<f64>>>,
 }
 
 impl Race {
     /// Plays each run on the instance that its key gives, noting regret at `marks` among others.
     pub fn run(
         entrants: &[Entrant],
-        (runs, horizon): (usize, u64),
+        (runs, horizon): (u64, u64),
         marks: &[u64],
+        shard: Shard,
         key: Key,
         instance: impl Fn(Key) -> Result<Instance> + Sync,
     ) -> Result<Self> {
         let mut rounds = [&checkpoints(horizon), marks].concat();
         rounds.sort_unstable();
         rounds.dedup();
-        let progress = Progress::start("regret curves", (runs * entrants.len()) as u64);
-        let regrets = work::in_order(runs, |run| {
-            let key = key.index(run as u64);
+        let progress = Progress::start("regret curves", shard.size(runs) * entrants.len() as u64);
+        let regrets = shard.run(runs, |run| {
+            let key = key.index(run);
             let instance = instance(key.child("instance"))?;
             let play = |(_, spec, given): &Entrant| {
                 let (params, mut curve) =
@@ -60,17 +65,22 @@ impl Race {
         })
     }
 
-    /// An entrant's regret in each run, at the horizon or one of the marks.
-    pub fn at(&self, entrant: usize, round: u64) -> Vec<f64> {
-        let at = self.rounds.partition_point(|&noted| noted < round);
-        self.regrets.iter().map(|run| run[entrant][at]).collect()
+    /// A number from each run, which may read any entrant's regret at the horizon or a mark.
+    pub fn each(&self, number: impl Fn(&dyn Fn(usize, u64) -> f64) -> f64) -> Slice<f64> {
+        let place = |round| self.rounds.partition_point(|&noted| noted < round);
+        self.regrets.map(|run| number(&|entrant, round| run[entrant][place(round)]))
+    }
+
+    /// An entrant's regret in each run.
+    pub fn at(&self, entrant: usize, round: u64) -> Slice<f64> {
+        self.each(|regret| regret(entrant, round))
     }
 
     /// The median run and the band from 10% to 90%, on linear and on logarithmic axes.
     pub fn charts(&self, name: &str, title: &str) -> [Chart; 2] {
         let curve = |(entrant, label)| {
             let spread = |&round: &u64| {
-                let regrets = self.at(entrant, round);
+                let regrets = self.at(entrant, round).values;
                 let [low, median, high] = [0.1, 0.5, 0.9].map(|share| quantile(&regrets, share));
                 ((round as f64, median), (low, high))
             };
@@ -81,29 +91,43 @@ impl Race {
         [(false, "", ""), (true, "-log", ", log axes")].map(|(logarithmic, suffix, axes)| Chart {
             name: format!("{name}{suffix}"),
             title: format!("{title}{axes}"),
-            labels: ["round", "regret (median; 10% to 90%)"],
+            labels: ["round", "regret (median; 10% to 90%)"].map(String::from),
             logarithmic,
             curves: curves.clone(),
         })
     }
 }
 
-/// In how many of the runs below `key` the event happens.
-pub(super) fn count(
+impl Partial for Race {
+    fn is_all_of(&self, shard: Shard) -> bool {
+        let is_whole = |run: &Vec<Vec<f64>>| {
+            run.len() == self.labels.len() && run.iter().all(|at| at.len() == self.rounds.len())
+        };
+        self.rounds.is_sorted()
+            && self.regrets.is_all_of(shard)
+            && self.regrets.values.iter().all(is_whole)
+    }
+
+    fn append(&mut self, next: Self) -> bool {
+        (&self.labels, &self.rounds) == (&next.labels, &next.rounds)
+            && self.regrets.append(next.regrets)
+    }
+}
+
+/// How often the event happens in the runs below `key`.
+pub(super) fn rate(
     runs: u64,
+    shard: Shard,
     key: Key,
     event: impl Fn(Key) -> Result<bool> + Sync,
-) -> Result<u64> {
-    const BATCH: u64 = 100;
+) -> Result<Ours> {
     let batches = runs.div_ceil(BATCH);
-    let progress = Progress::start("testing linearity", batches);
-    let counts = work::in_order(batches as usize, |batch| {
-        let first = batch as u64 * BATCH;
-        let events =
-            (first..runs.min(first + BATCH)).map(|run| event(key.index(run)).map(u64::from));
-        let count: Result<u64> = events.sum();
+    let progress = Progress::start("testing linearity", shard.size(batches));
+    let events = shard.run(batches, |batch| {
+        let own = batch * BATCH..runs.min((batch + 1) * BATCH);
+        let count = own.map(|run| event(key.index(run)).map(u64::from)).sum();
         progress.advance(1);
         count
     })?;
-    Ok(counts.iter().sum())
+    Ok(Ours::Rate { runs, events })
 }

@@ -2,16 +2,12 @@
 
 use std::fmt::Display;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Experiment;
-use crate::stats::{Interval, approximate_mean_interval, binomial_interval};
-
-/// Every interval is at 95%.
-const ERROR: f64 = 0.05;
+use crate::stats::Interval;
 
 /// The result of [`super::reproduce`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reproduction {
     /// The seed.
@@ -23,15 +19,15 @@ pub struct Reproduction {
 }
 
 /// One experiment's result.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Study {
     /// The experiment's name.
-    pub id: &'static str,
+    pub id: String,
     /// Where it is printed.
-    pub source: &'static str,
+    pub source: String,
     /// What it asks.
-    pub question: &'static str,
+    pub question: String,
     /// What it ran on, and what a reader must know of that.
     pub notes: Vec<String>,
     /// Our figures, and the paper's.
@@ -42,7 +38,7 @@ pub struct Study {
 }
 
 /// One measured quantity.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Figure {
     /// What was measured.
@@ -60,7 +56,7 @@ pub struct Figure {
 }
 
 /// How our figure compares with a printed one, by our 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Agreement {
@@ -75,81 +71,30 @@ pub enum Agreement {
 }
 
 /// A setting that the paper leaves open.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Choice {
     /// The setting.
-    pub setting: &'static str,
+    pub setting: String,
     /// What we chose.
     pub ours: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Chart {
     pub name: String,
     pub title: String,
-    pub labels: [&'static str; 2],
+    pub labels: [String; 2],
     pub logarithmic: bool,
     pub curves: Vec<Curve>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Curve {
     pub label: String,
     pub points: Vec<(f64, f64)>,
     pub band: Vec<(f64, f64)>,
     pub dashed: bool,
-}
-
-impl Study {
-    pub(super) fn of(experiment: Experiment) -> Self {
-        Self {
-            id: experiment.id(),
-            source: experiment.source(),
-            question: experiment.summary(),
-            notes: Vec::new(),
-            figures: Vec::new(),
-            choices: Vec::new(),
-            plots: Vec::new(),
-        }
-    }
-
-    pub(super) fn choose(&mut self, setting: &'static str, ours: impl Display) {
-        self.choices.push(Choice { setting, ours: ours.to_string() });
-    }
-}
-
-impl Figure {
-    pub(super) fn computed(quantity: impl Display, ours: f64) -> Self {
-        let quantity = quantity.to_string();
-        Self { quantity, printed: None, ours, interval: None, runs: None, agreement: None }
-    }
-
-    pub(super) fn rate(quantity: impl Display, events: u64, runs: u64) -> Self {
-        let interval = Some(binomial_interval(events, runs, ERROR));
-        Self { interval, runs: Some(runs), ..Self::computed(quantity, events as f64 / runs as f64) }
-    }
-
-    pub(super) fn mean(quantity: impl Display, values: &[f64]) -> Self {
-        let (mean, interval) = approximate_mean_interval(values, ERROR);
-        let (interval, runs) = (Some(interval), Some(values.len() as u64));
-        Self { interval, runs, ..Self::computed(quantity, mean) }
-    }
-
-    pub(super) fn beside(self, printed: f64, agreement: Agreement) -> Self {
-        Self { printed: Some(printed), agreement: Some(agreement), ..self }
-    }
-
-    /// Compares with a printed value that is read as a ceiling.
-    pub(super) fn at_most(self, printed: f64) -> Self {
-        let (lower, upper) = self.interval.map_or((self.ours, self.ours), |i| (i.lower, i.upper));
-        let agreement = match printed {
-            _ if upper <= printed => Agreement::Agrees,
-            _ if lower > printed => Agreement::Differs,
-            _ => Agreement::Unresolved,
-        };
-        self.beside(printed, agreement)
-    }
 }
 
 impl Curve {

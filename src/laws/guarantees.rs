@@ -1,12 +1,11 @@
 //! Which of the papers' guarantees, as corrected, apply to an instance.
 
-use std::f64::consts::{LN_2, PI};
-
 use serde::Serialize;
 
 use crate::bandit::Instance;
 use crate::misspec::{Definition, GapAdjusted, Realizable, Target, WeakGapAdjusted};
 use crate::numeric::vector;
+use crate::scenario::liu::{self, Corrected};
 use crate::scenario::rounding::rounded_up;
 
 const DELTA: f64 = 0.05;
@@ -108,20 +107,16 @@ fn gap_adjusted(instance: &Instance, target: &Target<'_>, rounds: f64, weak: boo
     let d = arms.dimension() as f64 + extra;
     let norms = (arms.largest_norm().powi(2) + extra)
         * (vector::dot(&model, &model) + extra * bound_f * bound_f);
-    let gamma = d * libm::log1p(rounds * norms / (d * sigma * sigma));
-    let load = bound_f.powi(2) / (8.0 * sigma * sigma * LN_2) + 8.0 * gamma / (1.0 - rho).powi(2);
+    let gamma = d * liu::log_term(rounds, norms.sqrt() / sigma, d);
+    let theorem = Corrected { horizon: rounds, gamma, noise: sigma, range: bound_f, delta: DELTA };
     let shown = rounded_up(rho, 4);
-    if rho * rho * load > 0.25 {
-        let figure = rounded_up(rho * rho * load, 3);
+    if theorem.bias(rho) > Corrected::MOST_BIAS {
+        let figure = rounded_up(theorem.bias(rho), 3);
         return fails(format!(
             "ρ = {shown} keeps the best arms, but ρ²·[F²/(8σ² log 2) + 8γ/(1 − ρ)²] is {figure}, above 1/4"
         ));
     }
-    let beta = 8.0
-        * sigma
-        * sigma
-        * (1.0 + gamma + 2.0 * libm::log((PI * rounds).powi(2) / (3.0 * DELTA)));
-    let bound = bound_f * (1.0 + gamma / LN_2) + (8.0 * rounds * beta * gamma).sqrt() / (1.0 - rho);
+    let bound = theorem.regret(rho);
     fails(String::new()).met(&format!("ρ = {shown} is small enough"), bound, rounds * range)
 }
 

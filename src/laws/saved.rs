@@ -78,8 +78,7 @@ impl Counterexample {
 
     /// Writes `<id>.json` in the folder.
     pub fn save_in(&self, folder: &Path) -> Result<()> {
-        let unsafe_ = |c: char| !(c.is_alphanumeric() || "._-".contains(c));
-        store::save(&folder.join(self.witness.claim.replace(unsafe_, "_") + ".json"), self)
+        store::save(&store::path_for(folder, &self.witness.claim), self)
     }
 
     /// The name of the policy that a conjecture was refuted for. It is never run as a command.

@@ -9,11 +9,6 @@ use crate::search::Draw;
 /// The largest ρ below 1 on the grid.
 pub(super) const LARGEST_RHO: f64 = 255.0 / 256.0;
 
-/// A power of two from `2^-reach` to `2^reach`. It shrinks to 1.
-pub(super) fn power_of_two(draw: &mut Draw<'_>, name: &str, reach: u8) -> f64 {
-    libm::ldexp(1.0, draw.dyadic(name, -f64::from(reach), reach.into(), 0) as i32)
-}
-
 /// Where an arm lies in its band, from −1 to 1. Half of all arms lie on an edge.
 pub(super) fn place_in_band(draw: &mut Draw<'_>) -> f64 {
     draw.dyadic("place", -2.0, 2.0, 4).clamp(-1.0, 1.0)
@@ -37,8 +32,8 @@ pub(super) fn from_gaps(
     mut values: impl FnMut(&mut Draw<'_>, f64, f64) -> Wanted,
 ) -> Result<Sample> {
     let dimension = draw.count("dimension", 1..=3);
-    let unit = power_of_two(draw, "unit", 10);
-    let length = power_of_two(draw, "length", 6);
+    let unit = draw.power_of_two("unit", -10, 10);
+    let length = draw.power_of_two("length", -6, 6);
     let best_mean = unit * draw.dyadic("best", -2.0, 2.0, 4);
     let mut weights = draw.each("w", dimension - 1, |draw, _| draw.dyadic("", -2.0, 2.0, 3));
     let pivot = draw.pick("pivot", &[1.0, -1.0]);
@@ -66,8 +61,8 @@ pub(super) fn from_model(
     mut mean: impl FnMut(&mut Draw<'_>, f64) -> f64,
 ) -> Result<Sample> {
     let dimension = draw.count("dimension", 1..=3);
-    let unit = power_of_two(draw, "unit", 10);
-    let length = power_of_two(draw, "length", 6);
+    let unit = draw.power_of_two("unit", -10, 10);
+    let length = draw.power_of_two("length", -6, 6);
     let weights =
         draw.each("w", dimension, |draw, _| draw.dyadic("", -2.0, 2.0, 3) * unit / length);
     let arms = draw.list("arms", 2..=6, |draw| {

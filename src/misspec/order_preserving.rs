@@ -55,8 +55,7 @@ impl Definition for OrderPreserving {
         let model = super::Realizable.generate(draw, &[])?;
         let values = model.predictions();
         let top = draw.dyadic("top", -2.0, 2.0, 3);
-        let steps =
-            draw.each("steps", values.len(), |draw, _| super::grid::power_of_two(draw, "step", 12));
+        let steps = draw.each("steps", values.len(), |draw, _| draw.power_of_two("step", -12, 12));
         let mut means = vec![top; values.len()];
         for ((above, below), step) in neighbours(values).into_iter().zip(steps) {
             means[below] =

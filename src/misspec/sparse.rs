@@ -49,7 +49,7 @@ impl Definition for Sparse {
             if left < 1.0 {
                 return f;
             }
-            let deviation = grid::place_in_band(draw) * grid::power_of_two(draw, "size", 10);
+            let deviation = grid::place_in_band(draw) * draw.power_of_two("size", -10, 10);
             left -= f64::from(deviation != 0.0);
             f + deviation
         })

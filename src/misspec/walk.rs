@@ -141,8 +141,7 @@ pub(crate) fn generate<D: Definition + ?Sized>(
     moves.truncate(8);
     for attempt in 0..ARBITRARY_STARTS {
         let means = draw.within(&format!("start {attempt}"), |draw| {
-            let shift =
-                unit * grid::power_of_two(draw, "size", 4) * draw.pick("sign", &[1.0, -1.0]);
+            let shift = unit * draw.power_of_two("size", -4, 4) * draw.pick("sign", &[1.0, -1.0]);
             let (shifted, widely) =
                 (attempt % 3 == 0, attempt % 3 == 1 && domain.means().is_none());
             draw.each("means", count, |draw, arm| match (shifted, widely) {
@@ -163,12 +162,12 @@ pub(crate) fn generate<D: Definition + ?Sized>(
 /// two near that range's width.
 fn realizable(domain: Domain, draw: &mut Draw<'_>) -> Result<(Sample, [f64; 2], f64)> {
     let [low, high] = domain.means().unwrap_or_else(|| {
-        let size = grid::power_of_two(draw, "unit", 10);
+        let size = draw.power_of_two("unit", -10, 10);
         [-size, size]
     });
     let unit = libm::exp2(libm::log2(high - low).floor());
     let dimension = draw.count("dimension", domain.dimensions(1..=3));
-    let length = grid::power_of_two(draw, "length", 4);
+    let length = draw.power_of_two("length", -4, 4);
     // The last weight is a power of two and the largest, so that dividing by it is exact.
     let mut weights = draw.each("w", dimension - 1, |draw, _| draw.dyadic("", -1.0, 1.0, 3));
     let pivot = draw.pick("pivot", &[1.0, -1.0]);
@@ -179,7 +178,7 @@ fn realizable(domain: Domain, draw: &mut Draw<'_>) -> Result<(Sample, [f64; 2], 
         let fresh = unit * draw.dyadic("mean", low / unit, high / unit, bits);
         // Near ties are where most laws break.
         let near = last.filter(|_| draw.count("near the last", 0..=3) == 3);
-        let nearby = |last: f64| last - unit * grid::power_of_two(draw, "distance", 4) / 512.0;
+        let nearby = |last: f64| last - unit * draw.power_of_two("distance", -4, 4) / 512.0;
         let mean = near.map(nearby).filter(|&mean| mean >= low).unwrap_or(fresh);
         last = Some(mean);
         let mut x = draw.each("x", dimension - 1, |draw, _| draw.dyadic("", -1.0, 1.0, 3));

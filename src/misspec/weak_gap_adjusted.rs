@@ -47,7 +47,7 @@ impl Definition for WeakGapAdjusted {
     }
 
     fn generate(&self, draw: &mut Draw<'_>, parameters: &[f64]) -> Result<Sample> {
-        let offset = draw.dyadic("offset", -2.0, 2.0, 3) * grid::power_of_two(draw, "reach", 6);
+        let offset = draw.dyadic("offset", -2.0, 2.0, 3) * draw.power_of_two("reach", -6, 6);
         grid::from_gaps(draw, |draw, gap, best| {
             // Past ρ = 1 the band reaches above the model's maximum, where no arm can be.
             let model_gap = (gap + grid::place_in_band(draw) * parameters[0] * gap).max(0.0);

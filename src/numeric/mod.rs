@@ -13,7 +13,6 @@ mod tournament;
 pub(crate) mod vector;
 
 pub use exact::Exact;
-pub use kernel::InstructionSet;
 pub use random::{Key, Stream};
 pub(crate) use ridge::{Ridge, Volume};
 pub(crate) use span::Span;

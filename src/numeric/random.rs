@@ -3,8 +3,6 @@
 //! The generator is SplitMix64 (Steele, Lea and Flood 2014). Starting a stream costs one mix,
 //! which matters because every pull of every arm has its own.
 
-use std::convert::Infallible;
-
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[inline]
@@ -56,7 +54,7 @@ impl Key {
     }
 }
 
-/// A portable random generator. It is also a [`rand::Rng`].
+/// A portable random generator.
 #[derive(Clone, Debug)]
 pub struct Stream(u64);
 
@@ -77,21 +75,5 @@ impl Stream {
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.bits()) * count as u128) >> 64) as usize
-    }
-}
-
-impl rand::TryRng for Stream {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok((self.bits() >> 32) as u32)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(self.bits())
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        rand::rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
     }
 }

@@ -1,7 +1,7 @@
 //! The reference algorithms, one to a file.
 
 pub(crate) mod commit;
-pub mod extra;
+pub(crate) mod extra;
 mod index;
 pub(crate) mod lack_of_fit;
 mod linucb;
@@ -22,6 +22,9 @@ mod tests;
 mod ucb1;
 mod uniform;
 
+#[cfg(fuzzing)]
+pub use extra::check_replies;
+pub use extra::{lints, lints_disjoint, linucb_disjoint, phased_elimination, program};
 pub use lack_of_fit::rlb_lack_of_fit;
 pub use linucb::linucb;
 pub use linucb_alpha::linucb_alpha;

@@ -3,8 +3,8 @@
 use super::misuse::{check_reward, not_started};
 use crate::Result;
 use crate::bandit::{Arms, Belief, Episode, Params, Policy};
-use crate::numeric::kernel::Kernel;
-use crate::numeric::{InstructionSet, Volume, vector};
+use crate::numeric::kernel::{InstructionSet, Kernel};
+use crate::numeric::{Volume, vector};
 
 /// What tells one optimistic linear policy from another.
 pub(crate) trait Rule: Sized + Send + 'static {

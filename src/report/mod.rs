@@ -7,6 +7,7 @@ mod gating;
 mod html;
 mod junit;
 mod markdown;
+mod merged;
 mod page;
 mod simulation;
 mod text;
@@ -20,6 +21,10 @@ pub trait View: serde::Serialize {
 
     /// The result as JUnit XML, if it is a list of checks.
     fn junit(&self) -> crate::Result<String> {
-        Err(crate::Error::invalid("only `verify` and `gate` have JUnit output"))
+        Err(no_junit())
     }
+}
+
+pub(crate) fn no_junit() -> crate::Error {
+    crate::Error::invalid("only `verify`, `conjecture` and `gate` have JUnit output")
 }

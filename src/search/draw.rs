@@ -75,6 +75,11 @@ impl<'a> Draw<'a> {
         self.choose(name, Domain::Grid { low, high, step: libm::ldexp(1.0, -i32::from(bits)) })
     }
 
+    /// A power of two whose exponent is in `[low, high]`. It shrinks towards 1.
+    pub(crate) fn power_of_two(&mut self, name: &str, low: i8, high: i8) -> f64 {
+        libm::ldexp(1.0, self.dyadic(name, low.into(), high.into(), 0) as i32)
+    }
+
     /// A whole number. It shrinks towards the least.
     pub fn count(&mut self, name: &str, range: RangeInclusive<usize>) -> usize {
         let (low, high) = (*range.start() as f64, *range.end() as f64);

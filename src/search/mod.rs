@@ -20,5 +20,4 @@ mod shrink;
 mod space;
 
 pub use draw::Draw;
-pub use shrink::Shrinker;
 pub use space::{Point, Space};

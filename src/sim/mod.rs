@@ -2,11 +2,13 @@
 
 mod decision;
 mod play;
+mod played;
 mod simulator;
 mod summary;
 
 pub(crate) use decision::{chooses_ucb, rlb_chooses_ucb};
 pub use play::{Game, Outcome, Round};
+pub(crate) use played::Played;
 pub use simulator::Simulator;
 pub(crate) use summary::checkpoints;
 pub use summary::{CurvePoint, Performance, Regret, Simulation};

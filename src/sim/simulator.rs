@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::summary::{CURVE_RUNS, Runs, checkpoints};
-use super::{Game, Simulation};
+use super::played::{CURVE_RUNS, Record, Runs, curve_count};
+use super::{Game, Played, Simulation, checkpoints};
 use crate::bandit::{Instance, Params, Policy};
 use crate::numeric::Key;
 use crate::policy::PolicySpec;
-use crate::work::{self, Progress};
+use crate::work::{self, Progress, Shard};
 use crate::{Error, Result, limits, store};
 
 /// Rounds between reports of progress, and about the least that is worth handing to a thread.
@@ -54,9 +54,9 @@ struct Entrant<'a> {
 
 impl<'a> Simulator<'a> {
     /// The number of runs, unless [`Self::runs`] gives another.
-    pub const DEFAULT_RUNS: u64 = 20;
+    pub(crate) const DEFAULT_RUNS: u64 = 20;
 
-    /// Runs of `horizon` rounds each, with the seed 0 and default settings.
+    /// Runs of `horizon` rounds each, with 20 runs, the seed 0 and default settings.
     pub fn new(instance: &'a Instance, horizon: u64) -> Self {
         let (runs, settings) = (Self::DEFAULT_RUNS, Params::new());
         Self { instance, horizon, runs, seed: 0, settings, trace: None }
@@ -85,9 +85,32 @@ impl<'a> Simulator<'a> {
 
     /// Plays every run of every policy.
     pub fn run(&self, policies: &[PolicySpec]) -> Result<Simulation> {
+        self.play(policies, Shard::WHOLE)?.summarise()
+    }
+
+    pub(crate) fn instance(&self) -> &Instance {
+        self.instance
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        limits::HORIZON.check(self.horizon).and(limits::RUNS.check(self.runs))
+    }
+
+    /// Refuses, before it is played, a shard whose file would be too large to read.
+    pub(crate) fn check_storable(&self, policies: usize, shard: Shard) -> Result<()> {
+        self.check_limits()?;
+        // Shard 0 is the largest, and every shard of a study should get one answer.
+        let largest = Shard { index: 0, ..shard };
+        let points = curve_count(self.runs, largest) * checkpoints(self.horizon).len() as u64;
+        let numbers = (largest.size(self.runs) + points) * policies as u64;
+        let within = limits::SHARD_NUMBERS.check(numbers);
+        within.map_err(|error| Error::Invalid(format!("{error}: use more shards")))
+    }
+
+    /// Plays a shard's runs of every policy.
+    pub(crate) fn play(&self, policies: &[PolicySpec], shard: Shard) -> Result<Played> {
         let Self { instance, horizon, runs, seed, .. } = *self;
-        limits::HORIZON.check(horizon)?;
-        limits::RUNS.check(runs)?;
+        self.check_limits()?;
         if horizon == 0 || runs == 0 || policies.is_empty() {
             return Err(Error::invalid("a simulation needs at least one round, run and policy"));
         }
@@ -96,19 +119,21 @@ impl<'a> Simulator<'a> {
             let params = PolicySpec::settle(spec, &spec.select(&self.settings), instance);
             Ok(Entrant {
                 spec,
-                params: params.map_err(|e| blame(spec, e))?,
+                params: params.map_err(|error| error.about(spec.id()))?,
                 idle: Mutex::default(),
             })
         };
         let entrants = policies.iter().map(enter).collect::<Result<Vec<_>>>()?;
         let checkpoints = checkpoints(horizon);
-        let played = self.play_all(&entrants, 0..runs, &checkpoints)?;
-        let summarise = |(entrant, runs): (Entrant<'_>, Runs)| {
-            runs.summarise(entrant.spec.id(), entrant.params, &checkpoints)
+        let played = self.play_all(&entrants, shard.range(runs), &checkpoints)?;
+        let record = |(entrant, runs): (Entrant<'_>, Runs)| Record {
+            id: entrant.spec.id().to_owned(),
+            params: entrant.params,
+            runs,
         };
-        let policies = entrants.into_iter().zip(played).map(summarise).collect::<Result<_>>()?;
+        let policies = entrants.into_iter().zip(played).map(record).collect();
         let (arms, dimension) = (instance.arms().count(), instance.arms().dimension());
-        Ok(Simulation { arms, dimension, horizon, runs, seed, policies })
+        Ok(Played { arms, dimension, horizon, runs, seed, checkpoints, policies })
     }
 
     /// These runs of each entrant.
@@ -121,7 +146,7 @@ impl<'a> Simulator<'a> {
         let count = runs.end - runs.start;
         let rounds = (count * self.horizon).saturating_mul(entrants.len() as u64);
         let progress = Progress::start("simulating", rounds);
-        let batch = (STRIDE / self.horizon).min(count / 64).max(count.div_ceil(4096));
+        let batch = (STRIDE / self.horizon).min(count / 64).max(count.div_ceil(4096)).max(1);
         let batches = count.div_ceil(batch) as usize;
         let first_failure = AtomicUsize::new(usize::MAX);
         let played = work::in_order(entrants.len() * batches, |unit| {
@@ -138,7 +163,7 @@ impl<'a> Simulator<'a> {
                 let outcome = course.play(policy.as_mut(), &entrant.params, trace, &mut played);
                 outcome.map_err(|error| {
                     first_failure.fetch_min(unit, Ordering::Relaxed);
-                    blame(entrant.spec, error)
+                    error.about(entrant.spec.id())
                 })?;
             }
             if let Ok(mut idle) = entrant.idle.lock() {
@@ -147,7 +172,8 @@ impl<'a> Simulator<'a> {
             Ok(played)
         })?;
         let mut played = played.into_iter();
-        Ok(entrants.iter().map(|_| played.by_ref().take(batches).collect()).collect())
+        let joined = |_| played.by_ref().take(batches).fold(Runs::default(), Runs::followed_by);
+        Ok(entrants.iter().map(joined).collect())
     }
 }
 
@@ -190,15 +216,6 @@ impl Course<'_> {
             None => watch(None)?,
         };
         self.progress.advance(horizon % STRIDE);
-        into.push(outcome.regret, curve, policy.chose_ucb());
-        Ok(())
+        into.push(outcome.regret, curve, policy.chose_ucb())
     }
-}
-
-/// Says which policy an error came from.
-fn blame(spec: &PolicySpec, mut error: Error) -> Error {
-    if let Error::Invalid(message) | Error::Numeric(message) | Error::Policy(message) = &mut error {
-        *message = format!("{}: {message}", spec.id());
-    }
-    error
 }

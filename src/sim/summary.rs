@@ -1,19 +1,14 @@
 //! What many runs add up to.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::bandit::Params;
-use crate::stats::{approximate_mean_interval, quantile};
-use crate::{Error, Result};
 
-/// Curves are drawn from this many runs at most, which bounds their memory.
-pub(super) const CURVE_RUNS: u64 = 10_000;
 /// How many points a curve has on each of a linear and a logarithmic scale.
 const CURVE_POINTS: u64 = 40;
-const CONFIDENCE: f64 = 0.95;
 
 /// The result of [`super::Simulator::run`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Simulation {
     /// The number of arms.
@@ -31,7 +26,7 @@ pub struct Simulation {
 }
 
 /// How one policy fared.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Performance {
     /// The policy's name.
@@ -48,7 +43,7 @@ pub struct Performance {
 }
 
 /// The regret of many runs.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Regret {
     /// The mean.
@@ -69,7 +64,7 @@ pub struct Regret {
 }
 
 /// The regret of many runs at one round.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CurvePoint {
     /// The round, from 1.
@@ -94,68 +89,4 @@ pub(crate) fn checkpoints(horizon: u64) -> Vec<u64> {
     rounds.sort_unstable();
     rounds.dedup();
     rounds
-}
-
-/// Consecutive runs of one policy, not yet summed. Collecting the parts of a range in order gives
-/// the same value however it was split.
-#[derive(Debug, Default)]
-pub(crate) struct Runs {
-    regrets: Vec<f64>,
-    curves: Vec<Vec<f64>>,
-    /// In how many runs a test of linearity was made, and in how many it led to UCB.
-    tested: u64,
-    chose_ucb: u64,
-}
-
-impl Runs {
-    /// Adds a run. `curve` is its regret at each checkpoint, or empty.
-    pub fn push(&mut self, regret: f64, curve: Vec<f64>, chose_ucb: Option<bool>) {
-        self.regrets.push(regret);
-        self.curves.extend((!curve.is_empty()).then_some(curve));
-        self.tested += u64::from(chose_ucb.is_some());
-        self.chose_ucb += u64::from(chose_ucb == Some(true));
-    }
-
-    /// Sums up at least one run.
-    pub fn summarise(&self, id: &str, params: Params, checkpoints: &[u64]) -> Result<Performance> {
-        let (mean, interval) = approximate_mean_interval(&self.regrets, 1.0 - CONFIDENCE);
-        if !interval.upper.is_finite() {
-            return Err(Error::Numeric(format!("{id}: the regret overflows. Rescale the means")));
-        }
-        let regret = Regret {
-            mean,
-            lower: interval.lower.max(0.0),
-            upper: interval.upper,
-            confidence: CONFIDENCE,
-            approximate: true,
-            median: quantile(&self.regrets, 0.5),
-            worst: quantile(&self.regrets, 1.0),
-        };
-        let point = |(at, &round): (usize, &u64)| {
-            let mut regrets: Vec<_> = self.curves.iter().map(|curve| curve[at]).collect();
-            let mean = regrets.iter().sum::<f64>() / regrets.len() as f64;
-            regrets.sort_by(f64::total_cmp);
-            let [q10, median, q90] = [0.1, 0.5, 0.9].map(|share| quantile(&regrets, share));
-            CurvePoint { round, mean, q10, median, q90 }
-        };
-        Ok(Performance {
-            id: id.to_owned(),
-            params,
-            regret,
-            chose_ucb: (self.tested > 0).then(|| self.chose_ucb as f64 / self.regrets.len() as f64),
-            curve: checkpoints.iter().enumerate().map(point).collect(),
-        })
-    }
-}
-
-impl FromIterator<Self> for Runs {
-    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        parts.into_iter().fold(Self::default(), |mut all, part| {
-            all.regrets.extend(part.regrets);
-            all.curves.extend(part.curves);
-            all.tested += part.tested;
-            all.chose_ucb += part.chose_ucb;
-            all
-        })
-    }
 }

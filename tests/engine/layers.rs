@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 11] = [
     &["sim"],
     &["check", "scenario"],
     &["claims", "experiments", "gate", "laws"],
-    &["catalog"],
+    &["catalog", "shard"],
     &["report"],
     &["cli"],
 ];

@@ -2,7 +2,7 @@
 
 use banditcheck::bandit::{Arms, Instance, Noise, Params};
 use banditcheck::numeric::Key;
-use banditcheck::policy::extra::phased_elimination;
+use banditcheck::policy::phased_elimination;
 use banditcheck::sim::{Game, Outcome};
 
 fn play(rows: &[Vec<f64>], means: Vec<f64>, sd: f64, horizon: u64) -> Outcome {

@@ -3,7 +3,6 @@
 use std::fs;
 use std::process::{Command, Output};
 
-use banditcheck::numeric::InstructionSet;
 use banditcheck::store;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -18,10 +17,7 @@ fn folder() -> TempDir {
 
 fn simulate(folder: &TempDir, set: &str, arguments: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_banditcheck"));
-    command
-        .current_dir(folder)
-        .env(InstructionSet::VARIABLE, set)
-        .args(["simulate", "instance.json"]);
+    command.current_dir(folder).env("BANDITCHECK_SIMD", set).args(["simulate", "instance.json"]);
     command.args(arguments.split_whitespace()).output().unwrap()
 }
 
@@ -37,8 +33,14 @@ fn json_and_traces_are_byte_identical_across_instruction_sets_and_threads() {
         (output.stdout, fs::read(folder.path().join("trace.csv")).unwrap())
     };
     let expected = run("", 1);
-    for (at, set) in InstructionSet::available().into_iter().enumerate() {
-        assert!(run(set.name(), at + 2) == expected, "{} differs", set.name());
+    // The refusal of an unknown set lists those that this machine has.
+    let refusal = simulate(&folder, "mmx", "--policy oful --horizon 9").stderr;
+    let refusal = String::from_utf8(refusal).unwrap();
+    let sets =
+        ["portable", "neon", "avx2", "avx512"].into_iter().filter(|set| refusal.contains(set));
+    assert!(refusal.contains("portable"), "{refusal}");
+    for (at, set) in sets.enumerate() {
+        assert!(run(set, at + 2) == expected, "{set} differs");
     }
 }
 

@@ -4,14 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::probed::{Probed, WELL_FORMED};
 use crate::Result;
-use crate::bandit::{Arms, Instance, Noise};
+use crate::bandit::{Instance, Noise};
 use crate::check::{Cases, Chance, Claim, Control};
 use crate::numeric::Key;
 use crate::scenario::probes::ProbeSettings;
+use crate::scenario::synthetic::{self, DIMENSION, PRINTED_RATE};
 use crate::sim::rlb_chooses_ucb;
 
-const DIMENSION: usize = 20;
-const REPORTED_RATE: f64 = 1e-4;
 /// How many random instances are decided, each on its own.
 const INSTANCES: u64 = 16;
 
@@ -33,19 +32,10 @@ struct Drawn {
 }
 
 impl Deviations {
-    /// Features and linear means in [0, 1], with `‖θ‖ ≤ 1`.
     fn draw(self, key: Key) -> Result<Drawn> {
-        let mut stream = key.stream();
-        let mut units = |count: usize| -> Vec<f64> {
-            (0..count).map(|_| stream.below(1001) as f64 / 1000.0).collect()
-        };
-        let arms = Arms::from_flat(units((DIMENSION + 1) * DIMENSION), DIMENSION)?;
-        let theta: Vec<_> = units(DIMENSION).iter().map(|unit| unit / DIMENSION as f64).collect();
-        let mut means = arms.predict(&theta);
-        for mean in &mut means {
-            let sign = if stream.unit() < 0.5 { -1.0 } else { 1.0 };
-            *mean += sign * (self.most - (self.most - self.least) * stream.unit());
-        }
+        let law = synthetic::Deviations { least: self.least, most: self.most, signed: true };
+        let instance = synthetic::draw(DIMENSION + 1, Some(law), key)?;
+        let (arms, means) = (instance.arms().clone(), instance.means().to_vec());
         let settings = ProbeSettings { widen: self.widen, ..ProbeSettings::SYNTHETIC };
         Ok(Drawn { probed: Probed { arms, settings }, means, noise_sd: settings.noise })
     }
@@ -83,7 +73,7 @@ fn false_alarm() -> Claim {
         drawn.push(Drawn { noise_sd: 100.0 * drawn[0].noise_sd, ..drawn[0].clone() });
         Ok(drawn)
     });
-    let alarm = Chance::of_event(|_| Ok(REPORTED_RATE), Drawn::chooses_ucb)
+    let alarm = Chance::of_event(|_| Ok(PRINTED_RATE), Drawn::chooses_ucb)
         .closed_form(|drawn| Ok(drawn.probed.law()?.ucb_rate(&drawn.means, drawn.noise_sd)));
     let statement = "In the synthetic experiment, RLB's false-alarm rate is at most 1e-4.";
     Claim::new("ghosh.synthetic-false-alarm", statement, cases.chance(alarm))
@@ -99,7 +89,7 @@ fn miss() -> Claim {
             law.least >= 2.0 && law.most > law.least
         })
         .chance(Chance::of_event(
-            |_| Ok(REPORTED_RATE),
+            |_| Ok(PRINTED_RATE),
             |law: &Deviations, key| Ok(!law.draw(key.child("instance"))?.chooses_ucb(key)?),
         ));
     let statement = "In the synthetic experiment, with every deviation above 2, RLB's miss rate is at most 1e-4.";
@@ -125,12 +115,12 @@ fn corrected_miss() -> Claim {
         "the probes' fit misses by τ + b̃ + √(2v·log 1e4) or more",
         |drawn| {
             drawn.probed.law().is_ok_and(|law| {
-                law.corrected_miss(&drawn.means, law.fit.miss(&drawn.means)) <= REPORTED_RATE
+                law.corrected_miss(&drawn.means, law.fit.miss(&drawn.means)) <= PRINTED_RATE
             })
         },
     );
     let miss =
-        Chance::of_event(|_| Ok(REPORTED_RATE), |drawn: &Drawn, key| Ok(!drawn.chooses_ucb(key)?))
+        Chance::of_event(|_| Ok(PRINTED_RATE), |drawn: &Drawn, key| Ok(!drawn.chooses_ucb(key)?))
             .closed_form(|drawn| Ok(drawn.probed.law()?.oful_rate(&drawn.means, drawn.noise_sd)));
     let statement = "The miss rate is at most 1e-4 where the deviations do not cancel in the \
                      probes' fit. Their size alone does not ensure that.";

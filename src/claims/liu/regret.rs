@@ -1,7 +1,5 @@
 //! The regret bounds: Theorem 8, and the supplement's Theorem 4.
 
-use std::f64::consts::LN_2;
-
 use super::run::{Form, NOTATION, Run, Smallness, runs};
 use crate::check::{Cases, Chance, Claim, Control, Test};
 
@@ -23,14 +21,8 @@ fn printed_root(run: &Run, form: Form) -> f64 {
     (8.0 * rounds as f64 * run.beta(form, rounds) * run.dimension(form)).sqrt() / (1.0 - run.rho)
 }
 
-fn corrected_bound(run: &Run, form: Form) -> f64 {
-    let gamma = run.gamma(form);
-    let root = (8.0 * run.horizon as f64 * run.beta(form, run.horizon) * gamma).sqrt();
-    run.range * (1.0 + gamma / LN_2) + root / (1.0 - run.rho)
-}
-
 fn corrected(cases: Cases<Run>, form: Form) -> Test {
-    regret_within(cases.breadth(0.4), form, move |run| corrected_bound(run, form))
+    regret_within(cases.breadth(0.4), form, move |run| run.corrected(form).regret(run.rho))
 }
 
 pub(super) fn claims() -> Vec<Claim> {

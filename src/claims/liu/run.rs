@@ -1,6 +1,5 @@
 //! A run of LinUCB as a case: the paper's constants, its assumptions, and a generator.
 
-use std::f64::consts::{LN_2, PI};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -8,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::bandit::Params;
 use crate::check::{Case, Cases};
+use crate::claims::is_level;
 use crate::claims::play::{LONGEST_RUN, Play};
-use crate::claims::{is_level, square};
 use crate::misspec::{Definition, GapAdjusted, Sample, WeakGapAdjusted};
 use crate::numeric::vector;
 use crate::scenario::hard;
+use crate::scenario::liu::{self, Corrected};
 use crate::scenario::rounding::{rounded_up, tidy, truncated};
 use crate::search::Draw;
 
@@ -122,7 +122,7 @@ impl Run {
     pub fn log_term(&self, form: Form, t: u64) -> f64 {
         let (arm_norm, norm) = self.norms(form);
         let dimension = self.dimension(if form == Form::Weak { Form::Strong } else { form });
-        libm::log1p(t as f64 * square(arm_norm * norm / self.noise) / dimension)
+        liu::log_term(t as f64, arm_norm * norm / self.noise, dimension)
     }
 
     /// `γ = d·L_T`.
@@ -132,8 +132,8 @@ impl Run {
 
     /// `β_t`, for t ≥ 1.
     pub fn beta(&self, form: Form, t: u64) -> f64 {
-        let union = 2.0 * libm::log(square(PI * t as f64) / (3.0 * self.delta));
-        8.0 * square(self.noise) * (1.0 + self.dimension(form) * self.log_term(form, t) + union)
+        let gamma = self.dimension(form) * self.log_term(form, t);
+        liu::beta(t as f64, gamma, self.noise, self.delta)
     }
 
     /// `c* = f* − f*_w`.
@@ -147,9 +147,10 @@ impl Run {
         self.sample.weights().iter().copied().chain(offset).collect()
     }
 
-    /// The corrected condition's bracket: `F²/(8σ² log 2) + 8γ/(1 − ρ)²`.
-    fn bias_factor(&self, form: Form, rho: f64) -> f64 {
-        square(self.range / self.noise) / (8.0 * LN_2) + 8.0 * self.gamma(form) / square(1.0 - rho)
+    /// The corrected Theorem 8 on this run.
+    pub fn corrected(&self, form: Form) -> Corrected {
+        let Self { horizon, noise, range, delta, .. } = *self;
+        Corrected { horizon: horizon as f64, gamma: self.gamma(form), noise, range, delta }
     }
 
     fn largest_rho(&self, form: Form, smallness: Smallness) -> f64 {
@@ -159,8 +160,8 @@ impl Run {
             Smallness::BelowOne => 1.0,
             Smallness::Printed => (1.0 / printed).min(1.0),
             Smallness::Corrected => {
-                let first_guess = (0.5 / self.bias_factor(form, 0.0).sqrt()).min(0.2);
-                (0.5 / self.bias_factor(form, first_guess).sqrt()).min(0.2)
+                let first_guess = (0.5 / self.corrected(form).bias_factor(0.0).sqrt()).min(0.2);
+                (0.5 / self.corrected(form).bias_factor(first_guess).sqrt()).min(0.2)
             }
         }
     }
@@ -252,7 +253,7 @@ pub(super) fn assume<C: Case + AsRef<Run>>(
             "ρ²·(F²/(8σ²·log 2) + 8γ/(1 − ρ)²) ≤ 1/4, with γ = d·L_T",
             move |case| {
                 let run = case.as_ref();
-                square(run.rho) * run.bias_factor(form, run.rho) <= 0.25
+                run.corrected(form).bias(run.rho) <= Corrected::MOST_BIAS
             },
         ),
     }

@@ -48,10 +48,7 @@ impl Source<'_> {
             self.fault_at(error.span().map_or(0, |span| span.start), error.message())
         };
         let header: Header = toml::from_str(self.text).map_err(located)?;
-        if let Some(format) = header.format.filter(|&format| format > store::FORMAT) {
-            let message = format!("the file has format {format}: upgrade banditcheck to read it");
-            return Err(Error::in_file(self.path, message));
-        }
+        store::check_format(self.path, header.format)?;
         toml::from_str(self.text).map_err(located)
     }
 

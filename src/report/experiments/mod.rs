@@ -43,12 +43,12 @@ fn overview(study: &Study) -> Vec<Cell> {
         Some(&style) => Cell::styled(texts.join(", "), style),
         None => Cell::plain("none printed for this size"),
     };
-    vec![Cell::styled(study.id, Style::Link), summary, Cell::plain(study.source)]
+    vec![Cell::styled(&study.id, Style::Link), summary, Cell::plain(&study.source)]
 }
 
 fn section(study: &Study) -> Page {
-    let mut page = Page::new(study.id);
-    page.paragraph(study.question);
+    let mut page = Page::new(&study.id);
+    page.paragraph(&study.question);
     for note in &study.notes {
         page.paragraph(note);
     }
@@ -63,12 +63,15 @@ fn section(study: &Study) -> Page {
         page.push(Block::Plot(plot(chart)));
     }
     page.paragraph("What the paper leaves open, and our choice:");
-    page.fields(study.choices.iter().map(|choice| (choice.setting, choice.ours.clone())));
+    page.fields(study.choices.iter().map(|choice| (choice.setting.as_str(), choice.ours.clone())));
     page
 }
 
 fn row(figure: &Figure) -> Vec<Cell> {
-    let short = |value: f64| number(format!("{value:.2e}").parse().unwrap_or(value));
+    // Three digits are enough, unless they would show an interval as a single point.
+    let rounded = |value: f64| format!("{value:.2e}").parse().unwrap_or(value);
+    let is_narrow = figure.interval.is_some_and(|it| rounded(it.lower) == rounded(it.upper));
+    let short = |value: f64| number(if is_narrow { value } else { rounded(value) });
     let numeric = |text: Option<String>| Cell::styled(text.unwrap_or_default(), Style::Number);
     vec![
         Cell::plain(&figure.quantity),
@@ -81,7 +84,8 @@ fn row(figure: &Figure) -> Vec<Cell> {
 }
 
 fn plot(chart: &Chart) -> Plot {
-    let [x, y] = chart.labels.map(if chart.logarithmic { Axis::log } else { Axis::linear });
+    let axis = if chart.logarithmic { Axis::log } else { Axis::linear };
+    let [x, y] = chart.labels.each_ref().map(|label| axis(label));
     let series = |Curve { label, points, band, dashed }| Series { label, points, band, dashed };
     let series = chart.curves.iter().cloned().map(series).collect();
     Plot { name: chart.name.clone(), title: chart.title.clone(), x, y, series }

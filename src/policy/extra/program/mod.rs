@@ -1,6 +1,8 @@
 //! An outside program as a policy, over the protocol of `docs/protocol.md`.
 
 mod family;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod process;
 mod reply;
 
@@ -9,7 +11,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::bandit::{Episode, Policy};
+use crate::bandit::{Episode, Policy, observe_each};
 use crate::policy::PolicySpec;
 use crate::{Error, Result};
 use process::{Fault, Process, locked};
@@ -160,11 +162,7 @@ impl Policy for Program {
         contexts: &[&[f64]],
     ) -> Result<()> {
         if self.declared.batch != Some(true) {
-            let mut each = arms.iter().zip(rewards).enumerate();
-            return each.try_for_each(|(at, (&arm, &reward))| match contexts.get(at) {
-                Some(context) => self.observe_in(context, arm, reward),
-                None => self.observe(arm, reward),
-            });
+            return observe_each(self, arms, rewards, contexts);
         }
         let mut message = json!({"op": "observe_batch", "arms": arms, "rewards": rewards});
         if !contexts.is_empty() {

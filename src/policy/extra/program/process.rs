@@ -24,9 +24,9 @@ const POLL: Duration = Duration::from_millis(50);
 /// What went wrong, as the end of a sentence that begins "the program".
 pub(super) type Fault = String;
 
-struct Request {
-    bytes: Vec<u8>,
-    wants_reply: bool,
+pub(super) struct Request {
+    pub bytes: Vec<u8>,
+    pub wants_reply: bool,
 }
 
 #[derive(Default)]
@@ -171,7 +171,7 @@ fn poll<T>(patience: Duration, mut ready: impl FnMut() -> Option<T>) -> Option<T
     }
 }
 
-fn exchange(
+pub(super) fn exchange(
     request: &Request,
     input: &mut impl Write,
     output: &mut BufReader<impl Read>,

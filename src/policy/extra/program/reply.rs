@@ -95,6 +95,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::policy::extra::program::fuzz::check_replies;
 
     #[test]
     fn replies_are_read_as_the_protocol_states() {
@@ -153,14 +154,7 @@ mod tests {
 
         #[test]
         fn any_line_gives_a_valid_reply_or_a_short_printable_fault(line in damaged()) {
-            let choice = chosen(&line, 3);
-            if let Ok((arm, scores)) = &choice {
-                prop_assert!(*arm < 3);
-                prop_assert!(scores.iter().all(|all| all.len() == 3 && !all.iter().any(|s| s.is_nan())));
-            }
-            for fault in [choice.err(), started(&line).err()].into_iter().flatten() {
-                prop_assert!(fault.len() < 1500 && !fault.contains(char::is_control));
-            }
+            check_replies(&line);
         }
     }
 }

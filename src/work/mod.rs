@@ -1,10 +1,14 @@
 //! Work as a list of indexed units: run on any number of threads, read back in index order.
 
+mod shard;
+
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
 use crate::Result;
+pub use shard::Shard;
+pub(crate) use shard::{Partial, Slice};
 
 /// Runs units `0..count` in parallel. The values, and the error if several units fail, are those
 /// that one thread would give.

@@ -1,0 +1,4 @@
+//! Any bytes as an SVMlight file.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| banditcheck_fuzz::check_file(".txt", bytes));
