@@ -1,4 +1,4 @@
-//! The one error type.
+//! The one error type, and users' text in its messages.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -58,4 +58,12 @@ impl Error {
     pub(crate) fn at_line(path: &Path, line: u64, message: impl Display) -> Self {
         Self::File { path: path.to_owned(), line: Some(line), message: message.to_string() }
     }
+}
+
+/// A user's text for a message: short, and without control codes.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let start: String = text.chars().take(LONGEST).collect();
+    let rest = if start.len() < text.len() { "…" } else { "" };
+    format!("`{}{rest}`", start.replace(char::is_control, " "))
 }

@@ -7,6 +7,7 @@ use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Arms;
+use crate::error::quoted;
 use crate::limits::{self, Limit};
 
 impl Serialize for Arms {
@@ -48,6 +49,42 @@ impl<'de> Visitor<'de> for Rows {
     }
 }
 
+/// A number, which an export from a spreadsheet may have put in quotes.
+struct Number(f64);
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_any(AnyNumber).map(Self)
+    }
+}
+
+struct AnyNumber;
+
+impl Visitor<'_> for AnyNumber {
+    type Value = f64;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a finite number")
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<f64, E> {
+        Ok(number)
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<f64, E> {
+        Ok(number as f64)
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<f64, E> {
+        Ok(number as f64)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<f64, E> {
+        let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| E::custom(format!("{} is not a finite number", quoted(text))))
+    }
+}
+
 /// Appends a list of numbers to a vector, stopping at a limit. Gives how many there were.
 pub(crate) struct Numbers<'a>(pub &'a mut Vec<f64>, pub Limit);
 
@@ -68,7 +105,7 @@ impl<'de> Visitor<'de> for Numbers<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<usize, A::Error> {
         let mut count = 0;
-        while let Some(number) = list.next_element()? {
+        while let Some(Number(number)) = list.next_element()? {
             count += 1;
             self.1.check_at_least(count as u64).map_err(de::Error::custom)?;
             self.0.push(number);

@@ -25,6 +25,7 @@ pub(crate) use sample::Rows;
 use sample::Sampler;
 
 use crate::bandit::{Instance, Noise};
+use crate::error::quoted;
 use crate::{Error, Result};
 
 /// The standard deviation of the Gaussian noise that a file gets if nothing gives it any.
@@ -90,12 +91,4 @@ pub(crate) fn read_rows(
         svmlight::read(path, &mut sampler, warnings)?;
     }
     Ok((sampler.finish(warnings).map_err(|error| Error::in_file(path, error))?, None))
-}
-
-/// A user's text for a message: short, and without control codes.
-fn quoted(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let start: String = text.chars().take(LONGEST).collect();
-    let rest = if start.len() < text.len() { "…" } else { "" };
-    format!("`{}{rest}`", start.replace(char::is_control, " "))
 }

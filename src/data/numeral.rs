@@ -48,6 +48,14 @@ impl Numerals {
     }
 }
 
+/// Whether a cell, such as `cm` or `m2`, could not be meant as a number.
+pub(super) fn is_word(cell: &str) -> bool {
+    let start = cell.chars().find(|c| c.is_alphanumeric());
+    !start.is_some_and(char::is_numeric)
+        && value(cell, '.').is_none()
+        && cell.parse::<f64>().is_err()
+}
+
 /// The finite value of a cell, if it has one with this decimal mark.
 fn value(cell: &str, mark: char) -> Option<f64> {
     let plain = if mark == '.' { cell.parse().ok() } else { None };

@@ -6,7 +6,7 @@ use std::path::Path;
 use csv::ByteRecord;
 
 use super::header::{self, Header, Role, trimmed};
-use super::numeral::Numerals;
+use super::numeral::{Numerals, is_word};
 use super::{Options, Sampler, newlines, quoted};
 use crate::{Error, Result, limits};
 
@@ -36,6 +36,7 @@ pub(super) fn read(
     let mut reader =
         header::reader(table.header.separator).from_reader(start.as_slice().chain(text).take(0));
     let (mut record, mut entries) = (ByteRecord::new(), Vec::new());
+    let mut has_rows = false;
     for place in 0.. {
         // The allowance is renewed for each record, so an unclosed quote cannot swallow the file.
         reader.get_mut().set_limit(limits::LINE_BYTES.most + 1);
@@ -48,6 +49,11 @@ pub(super) fn read(
             break;
         }
         if place <= table.header.place || table.is_filler(&record) {
+            continue;
+        }
+        if !std::mem::replace(&mut has_rows, true) && table.is_units(&record) {
+            let doubt = "the row under the header has no number, so it is taken for units";
+            warnings.push(Error::in_file(path, doubt).to_string());
             continue;
         }
         let row = table.parse(&record, &mut entries).map_err(Error::Invalid);
@@ -90,8 +96,17 @@ impl Table {
         // A full row that starts with `#` is data: a name such as `#1`, or Excel's `#N/A`.
         (first.starts_with('#')
             && (record.len() < self.header.names.len() || first.starts_with("# ")))
+            // The fence around a table that was copied from Markdown.
+            || (record.len() == 1 && first.starts_with("```"))
             || record.iter().all(|cell| trimmed(&String::from_utf8_lossy(cell)).is_empty())
             || (first == self.header.names[0] && header::names(record) == self.header.names)
+    }
+
+    /// Whether a row has words, and no number, where the features and the mean belong.
+    fn is_units(&self, record: &ByteRecord) -> bool {
+        let cells = record.iter().zip(&self.header.roles);
+        let mut used = cells.filter(|(_, role)| matches!(role, Role::Feature | Role::Target));
+        used.all(|(cell, _)| is_word(trimmed(&String::from_utf8_lossy(cell))))
     }
 
     /// A row's mean, with its features put in `entries`.

@@ -19,7 +19,7 @@ use crate::scenario::plan::Plan;
 use crate::scenario::rounding::{rounded_up, truncated};
 use crate::search::Draw;
 use crate::sim::Game;
-use crate::{Error, Result, store};
+use crate::{Error, Result};
 
 const NAMES: [&str; 8] = ["T", "d", "N", "sigma", "delta", "C_b", "C_w", "F"];
 /// Each range that `[search]` may set: its name, its default and its limits.
@@ -34,7 +34,7 @@ const SEARCHED: [(&str, [f64; 2], [f64; 2]); 4] = [
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(rename = "format")]
-    _format: Option<u64>,
+    _format: Option<f64>,
     name: Spanned<String>,
     definition: Spanned<String>,
     confidence: Spanned<f64>,
@@ -83,7 +83,7 @@ pub struct Conjecture {
 impl Conjecture {
     /// Reads a TOML file, whose definition is among those `known`.
     pub fn load(path: &Path, known: &[Arc<dyn Definition>]) -> Result<Self> {
-        Self::read(Source { path, text: &store::read_text(path)? }, known)
+        Self::read(Source { path, text: &Source::text_of(path)? }, known)
     }
 
     pub(super) fn read(source: Source<'_>, known: &[Arc<dyn Definition>]) -> Result<Self> {

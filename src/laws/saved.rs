@@ -70,7 +70,7 @@ impl Counterexample {
 
     /// Reads a file. `None` if it is some other kind of witness.
     pub fn load(path: &Path) -> Result<Option<Self>> {
-        let text = store::read_text(path)?;
+        let text = store::read_json(path)?;
         let document: serde_json::Map<_, _> = store::from_json(path, &text)?;
         let ours = document.contains_key("case") && document.contains_key("subject");
         ours.then(|| store::from_json(path, &text)).transpose()

@@ -22,7 +22,7 @@ mod tests;
 mod ucb1;
 mod uniform;
 
-#[cfg(fuzzing)]
+#[cfg(feature = "_fuzzing")]
 pub use extra::check_replies;
 pub use extra::{lints, lints_disjoint, linucb_disjoint, phased_elimination, program};
 pub use lack_of_fit::rlb_lack_of_fit;

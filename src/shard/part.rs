@@ -113,7 +113,7 @@ impl Part {
         struct Header {
             kind: Option<Value>,
         }
-        let text = store::read_text(path)?;
+        let text = store::read_json(path)?;
         if store::from_json::<Header>(path, &text)?.kind != Some(json!(Kind::Shard)) {
             return Err(Error::in_file(path, "this is not a shard: --shard I/N writes one"));
         }

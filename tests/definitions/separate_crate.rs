@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 #[test]
-#[ignore = "builds another crate; .ci/steps/20-definitions.sh runs it"]
+#[ignore = "builds another crate; .ci/steps/20-manual.sh runs it"]
 fn a_separate_crate_adds_a_definition_a_policy_and_a_claim() {
     let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
     let (project, target) = (folder.path(), Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));
@@ -31,7 +31,10 @@ fn a_separate_crate_adds_a_definition_a_policy_and_a_claim() {
 
     let cargo = |arguments: &str| {
         let mut command = Command::new(env!("CARGO"));
-        command.current_dir(project).env("CARGO_TARGET_DIR", &target).args(arguments.split(' '));
+        command.current_dir(project).env("CARGO_TARGET_DIR", &target);
+        command
+            .args(["--config", "profile.dev.package.banditcheck.opt-level=0"])
+            .args(arguments.split(' '));
         let output = command.output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()

@@ -1,11 +1,8 @@
 //! `verify`, `list`, `explain` and `replay`, as a script sees them.
 
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
-
-use crate::project;
 
 /// The exit code, stdout and stderr.
 fn run(arguments: &[&str]) -> (i32, String, String) {
@@ -137,16 +134,6 @@ fn a_bad_witness_file_is_named_with_its_cause() {
         let (code, _, stderr) = replay_text(text);
         assert!(code == 2 && stderr.contains(cause), "{stderr}");
     }
-}
-
-#[test]
-fn stored_samples_still_open() {
-    let sample = |name: &str| project("tests/engine/samples").join(name);
-    let (code, replay) = run_json(&["replay", sample("witness-1.json").to_str().unwrap()]);
-    assert_eq!((code, &replay["lhs"]), (0, &json!(100.0)));
-    let result: banditcheck::check::Verification =
-        banditcheck::store::load(Path::new(&sample("result-1.json"))).unwrap();
-    assert!(result.claims[0].evidence.witness.as_ref().unwrap().violated);
 }
 
 #[test]

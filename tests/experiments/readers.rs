@@ -26,6 +26,8 @@ fn every_way_of_saving_one_instance_gives_the_same_numbers() {
         ("a.tsv", "\tx\ty\tmean\n0\t1.5\tFALSE\t0.25\n\tx\ty\tmean\n1\t−2\t1e3\t3\n"),
         ("a.csv", "# x,y,mean\n1.5,0,0.25\n# a note\n-2,1000,3\n"),
         ("a.txt", "# title\n0.25 qid:18446744073709551615 1:1.5 # doc\r\n\r\n+3 2:1e3\t1:-2 \r"),
+        ("a.csv", "```csv\nx,y,mean\ncm,m2,-\n1.5,0,0.25\n-2,1000,3\n```\n"),
+        ("a.json", "// mine\n{\"Arms\": [[\"1.5\", 0], [-2, 1e3],], \"MEANS\": [0.25, \"3\"],}"),
         ("a", "0.25 0:1.5\n3 1:7 0:-2 1:1000\n"),
         ("a.json", r#"{"arms": [[1.5, 0], [-2, 1000]], "means": [0.25, 3]}"#),
     ] {
@@ -53,6 +55,12 @@ fn faults_are_named_with_their_file_and_line() {
         ("a.csv", "x,mean\n1,2,3", "a.csv:2: the row has 3 cells"),
         ("a.csv", "x,mean\n#N/A,2", "a.csv:2: in the column `x`"),
         ("a.csv", "x,mean\n\"1,234\",2", "may be 1.234 or 1234"),
+        ("a.csv", "x,mean\nNaN,NaN\n1,2", "a.csv:2: in the column `x`"),
+        ("a.csv", "x,mean\n1 cm,2 kg\n1,2", "a.csv:2: in the column `x`"),
+        ("a.csv", "x,mean\n1,2\n-,-", "a.csv:3: in the column `x`"),
+        ("a.json", "{\"arms\": [[1]],\n\"means\": [NaN]}", "column 11, near `\"means\": [NaN]}`"),
+        ("a.json", r#"{"arms": [["inf"]], "means": [0]}"#, "`inf` is not a finite number"),
+        ("a.json", "// a/b\n{\"arms\": [[/2]],\n\"means\": [1/2]}", "a.json:2: `/` has no meaning"),
         ("a.csv", "x,y\n1,2", "no column is named `mean`"),
         ("a.json", "{\"arms\": [[1],\n[1, 2]], \"means\": [0, 0]}", "a.json:2: arm 1 has 2"),
         ("a.json", r#"{"arms": [[1]], "means": [0], "nosie": {}}"#, "did you mean `noise`"),
@@ -68,6 +76,26 @@ fn options_pick_the_columns_and_the_noise() {
     let reading = read_with("a.csv", "id,name,Click_Rate,x\n7,\"a,\nb\",0.5,2", &options).unwrap();
     assert_eq!((rows(&reading), reading.instance.means()), (vec![vec![2.0]], &[0.5][..]));
     assert_eq!(reading.instance.noise(), &Noise::Gaussian { sd: 0.5 });
+}
+
+#[test]
+fn what_is_passed_over_gets_a_warning() {
+    let noise = r#""Noise": {"Kind": " Gaussian", "SD": "0.5", "remark": 1}"#;
+    let reading = read("a.json", format!(r#"{{"arms": [[1]], "means": [0], {noise}}}"#)).unwrap();
+    assert_eq!(reading.instance.noise(), &Noise::Gaussian { sd: 0.5 });
+    assert!(matches!(&reading.warnings[..], [only] if only.contains("`remark`")));
+    let warnings = read("a.csv", "x,mean\ncm,kg\n1,2").unwrap().warnings;
+    assert!(matches!(&warnings[..], [only] if only.contains("taken for units")));
+}
+
+#[test]
+fn a_definition_copied_from_a_paper_reads_as_a_typed_one() {
+    use banditcheck::misspec::{Definition, Typed};
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = "```toml\rname\u{a0}= “mine”\r\ncondition = ‘abs(f − f0) ≤ 2·f0’\r```\r";
+    std::fs::write(&file, text).unwrap();
+    let definition = Typed::load(file.path()).unwrap();
+    assert_eq!((definition.id(), definition.summary()), ("mine", "abs(f - f0) <= 2*f0"));
 }
 
 #[test]
@@ -109,6 +137,33 @@ fn clusters_are_centroids_with_their_own_labels() {
     assert_eq!((&labels[low][..], reading.instance.means()[low]), (&[0.0, 1.0][..], 0.5));
     let too_many = read_with("a.txt", text, &Options::new().clusters(9)).unwrap();
     assert_eq!((rows(&too_many).len(), too_many.warnings.len()), (4, 1));
+}
+
+#[test]
+fn any_svmlight_rows_read_back_however_they_are_spaced_and_ordered() {
+    for case in 0..300 {
+        let mut stream = Key::new(case).stream();
+        let (count, width, first) = (1 + stream.below(5), 1 + stream.below(6), stream.below(2));
+        let (mut text, mut labels, mut expected) = (String::new(), Vec::new(), Vec::new());
+        for _ in 0..count {
+            let mut number = || stream.normal() * 10f64.powi(stream.below(41) as i32 - 20);
+            let (label, mut row) = (number(), (0..width).map(|_| number()).collect::<Vec<_>>());
+            // The first and the last column give the file its width.
+            row.iter_mut().take(width - 1).skip(1).for_each(|x| *x *= stream.below(2) as f64);
+            let filled = row.iter().enumerate().filter(|(_, x)| **x != 0.0);
+            let mut words: Vec<_> = filled.map(|(at, x)| format!("{}:{x:e}", at + first)).collect();
+            words.push("qid:7".to_owned());
+            let turn = stream.below(words.len());
+            words.rotate_left(turn);
+            let gap = [" ", "\t", "  "][stream.below(3)];
+            let end = ["\n", "\r\n", "\r", " # 9:9\n", "\n\n"][stream.below(5)];
+            text += &format!("{label}{gap}{}{end}", words.join(gap));
+            labels.push(label);
+            expected.push(row);
+        }
+        let reading = read("a.txt", &text).unwrap();
+        assert_eq!((rows(&reading), reading.instance.means()), (expected, &labels[..]), "{text}");
+    }
 }
 
 #[test]

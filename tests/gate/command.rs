@@ -130,20 +130,6 @@ fn a_saved_failure_replays_and_never_starts_its_program() {
 }
 
 #[test]
-fn files_of_the_first_format_still_work() {
-    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/gate/samples");
-    let replayed = json(&run(&samples, "replay failure.json --format json", None));
-    assert_eq!(
-        (&replayed["claim"], &replayed["violated"]),
-        (&"gate.unpulled-arms".into(), &true.into())
-    );
-    assert_eq!(
-        run(&samples, "gate --policy ucb1 --baseline baseline.json", None).status.code(),
-        Some(0)
-    );
-}
-
-#[test]
 fn every_format_tells_the_failure_and_threads_change_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let gate = |more: &str| {

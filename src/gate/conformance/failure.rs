@@ -83,7 +83,7 @@ impl Failure {
         struct Header {
             kind: Option<serde_json::Value>,
         }
-        let text = store::read_text(path)?;
+        let text = store::read_json(path)?;
         if store::from_json::<Header>(path, &text)?.kind.is_none_or(|kind| kind != KIND) {
             return Ok(None);
         }

@@ -20,6 +20,22 @@ const PER_ARM: [&str; 3] = ["f", "f0", "norm_x"];
 const SHARED: [&str; 2] = ["f_star", "f0_star"];
 const BYTES: Limit = Limit { what: "the file's size in bytes", most: 1 << 16 };
 const NAMES: Limit = Limit { what: "the number of names in a table", most: 32 };
+const PLAIN: [(&str, &str); 14] = [
+    ("\r\n", "\n"),
+    ("\r", "\n"),
+    ("\u{a0}", " "),
+    ("“", "\""),
+    ("”", "\""),
+    ("‘", "'"),
+    ("’", "'"),
+    ("−", "-"),
+    ("–", "-"),
+    ("·", "*"),
+    ("×", "*"),
+    ("≤", "<="),
+    ("≥", ">="),
+    ("≠", "!="),
+];
 
 /// TOML text and where it came from, for errors with a line.
 #[derive(Clone, Copy)]
@@ -29,6 +45,15 @@ pub(crate) struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// A file's text, without what a word processor, a web page or a typeset paper adds to it.
+    pub fn text_of(path: &Path) -> Result<String> {
+        let text = store::read_text(path)?;
+        BYTES.check(text.len() as u64).map_err(|error| Error::in_file(path, error))?;
+        let plain = PLAIN.iter().fold(text, |text, (typeset, plain)| text.replace(typeset, plain));
+        let unfenced = |line| if str::starts_with(line, "```") { "\n" } else { line };
+        Ok(plain.split_inclusive('\n').map(unfenced).collect())
+    }
+
     fn fault_at(&self, byte: usize, message: impl Display) -> Error {
         let line = self.text.bytes().take(byte).filter(|&byte| byte == b'\n').count();
         Error::at_line(self.path, line as u64 + 1, message)
@@ -41,7 +66,7 @@ impl Source<'_> {
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
         #[derive(Deserialize)]
         struct Header {
-            format: Option<u64>,
+            format: Option<f64>,
         }
         BYTES.check(self.text.len() as u64).map_err(|error| Error::in_file(self.path, error))?;
         let located = |error: toml::de::Error| {
@@ -112,7 +137,7 @@ impl Source<'_> {
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(rename = "format")]
-    _format: Option<u64>,
+    _format: Option<f64>,
     name: Spanned<String>,
     condition: Spanned<String>,
     #[serde(default)]
@@ -149,7 +174,7 @@ pub struct Typed {
 impl Typed {
     /// Reads a TOML file.
     pub fn load(path: &Path) -> Result<Self> {
-        Self::read(Source { path, text: &store::read_text(path)? })
+        Self::read(Source { path, text: &Source::text_of(path)? })
     }
 
     /// Reads TOML text.

@@ -8,7 +8,7 @@ mod program;
 pub use disjoint::{lints_disjoint, linucb_disjoint};
 pub use lints::lints;
 pub use phased_elimination::phased_elimination;
-#[cfg(fuzzing)]
+#[cfg(feature = "_fuzzing")]
 pub use program::fuzz::check_replies;
 pub(crate) use program::is_program;
 pub use program::program;

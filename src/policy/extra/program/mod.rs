@@ -1,7 +1,7 @@
 //! An outside program as a policy, over the protocol of `docs/protocol.md`.
 
 mod family;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "_fuzzing"))]
 pub(crate) mod fuzz;
 mod process;
 mod reply;

@@ -1,4 +1,4 @@
-"""UCB1 with its bonus scaled by twice the noise, speaking the policy protocol by hand."""
+"""UCB1, speaking the policy protocol by hand. Its bonus grows with any noise it is told of."""
 
 import json
 import math
@@ -14,7 +14,8 @@ def main() -> None:
         if message["op"] == "start":
             pulls = [0] * len(message["arms"])
             totals = [0.0] * len(pulls)
-            scale = 2 * message["params"].get("noise", 0.5)
+            params = message["params"]
+            scale = params["scale"] * 2 * params.get("noise", 0.5)
             print(json.dumps({"ok": True}), flush=True)
         elif message["op"] == "observe":
             pulls[message["arm"]] += 1

@@ -1,81 +1,12 @@
-//! Versioned JSON documents, and writing that never leaves half a file.
+//! Reading text of bounded size, and writing that never leaves half a file.
 
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, limits};
-
-/// The format version that every document carries.
-const FORMAT: u64 = 1;
-
-#[derive(Serialize)]
-struct Versioned<'a, T> {
-    format: u64,
-    #[serde(flatten)]
-    value: &'a T,
-}
-
-/// The value as a JSON document, with its format version first.
-pub fn to_json(value: &impl Serialize) -> Result<String> {
-    let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, value });
-    Ok(text.map_err(Error::invalid)? + "\n")
-}
-
-/// The same on one line, for a large document that only programs read.
-pub(crate) fn to_json_line(value: &impl Serialize) -> Result<String> {
-    let text = serde_json::to_string(&Versioned { format: FORMAT, value });
-    Ok(text.map_err(Error::invalid)? + "\n")
-}
-
-/// `<id>.json` in the folder. An id is the user's text, and must not lead out of it.
-pub(crate) fn path_for(folder: &Path, id: &str) -> PathBuf {
-    folder.join(id.replace(|c: char| !(c.is_alphanumeric() || "._-".contains(c)), "_") + ".json")
-}
-
-/// Writes the value as a JSON document, atomically.
-pub fn save(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_text(path, &to_json(value)?)
-}
-
-/// Reads a JSON document. One from a newer format is refused by name.
-pub fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    from_json(path, &read_text(path)?)
-}
-
-/// Parses a JSON document; `path` names it in errors.
-pub(crate) fn from_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
-    #[derive(Deserialize)]
-    #[serde(expecting = "a JSON object")]
-    struct Header {
-        format: Option<u64>,
-    }
-    // Commas are counted far faster than values are parsed.
-    let values = memchr::memchr_iter(b',', text.as_bytes()).count() as u64;
-    limits::STORED_VALUES.check(values).map_err(|error| Error::in_file(path, error))?;
-    let located = |error: serde_json::Error| match error.is_eof() {
-        true if text.trim().is_empty() => Error::in_file(path, "the file is empty"),
-        true => {
-            Error::at_line(path, error.line() as u64, "the file is truncated: it ends too soon")
-        }
-        false => Error::at_line(path, error.line() as u64, error),
-    };
-    let header: Header = serde_json::from_str(text).map_err(located)?;
-    check_format(path, header.format)?;
-    serde_json::from_str(text).map_err(located)
-}
-
-/// Refuses a file from a newer format. One that a person typed may state none.
-pub(crate) fn check_format(path: &Path, format: Option<u64>) -> Result<()> {
-    let Some(format) = format.filter(|&format| format > FORMAT) else { return Ok(()) };
-    let advice = "upgrade banditcheck to read it";
-    let message = format!("the file has format {format}, and this version reads up to {FORMAT}");
-    Err(Error::in_file(path, format!("{message}: {advice}")))
-}
 
 /// Opens a text file for streaming, as UTF-8 without a byte-order mark.
 pub(crate) fn open_text(path: &Path) -> Result<impl Read + use<>> {
@@ -160,11 +91,5 @@ mod tests {
         assert!(outcome.is_err());
         assert_eq!(read_text(&path).unwrap(), "old");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
-    }
-
-    #[test]
-    fn a_newer_format_is_refused_before_its_fields_are_read() {
-        let error = from_json::<Vec<u8>>(Path::new("a.json"), r#"{"format": 2}"#).unwrap_err();
-        assert!(error.to_string().starts_with("a.json: the file has format 2"), "{error}");
     }
 }

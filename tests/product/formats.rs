@@ -1,0 +1,101 @@
+//! What a release stored opens whole in every later one. Add samples, and never change one.
+
+use banditcheck::check::Verification;
+use banditcheck::experiments::Reproduction;
+use banditcheck::sim::Simulation;
+use banditcheck::store;
+use serde_json::{Value, json};
+
+use crate::{Desk, project};
+
+/// A desk with the samples of the first format in `old`.
+fn with_samples() -> Desk {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink(project("tests/product/samples/format-1"), desk.path("old"))
+        .unwrap();
+    desk
+}
+
+/// Whether all that the old document says is in the new one, which may have more fields.
+fn is_kept(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => old
+            .iter()
+            .all(|(key, old)| key == "format" || new.get(key).is_some_and(|new| is_kept(old, new))),
+        (Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_kept(old, new))
+        }
+        _ => old == new,
+    }
+}
+
+fn stored(desk: &Desk, name: &str) -> Value {
+    store::load(&desk.path(&format!("old/{name}.json"))).unwrap()
+}
+
+#[test]
+fn witnesses_replay() {
+    let desk = with_samples();
+    assert_eq!(desk.json("banditcheck replay old/witness.json")["lhs"], 100.0);
+    let done = desk.run("banditcheck replay old/failure.json --format json");
+    let replayed: Value = serde_json::from_str(&done.stdout).unwrap();
+    assert_eq!((&replayed["claim"], done.code), (&json!("gate.unpulled-arms"), 1));
+}
+
+#[test]
+fn a_baseline_gates() {
+    let desk = with_samples();
+    let gate = |policy| {
+        desk.run(&format!("banditcheck gate --policy {policy} --baseline old/baseline.json"))
+    };
+    assert_eq!(gate("ucb1").code, 0);
+    assert_ne!(gate("uniform").code, 0);
+}
+
+#[test]
+fn an_instance_opens_whole_and_without_a_warning() {
+    let desk = with_samples();
+    let reading = banditcheck::data::read(&desk.path("old/instance.json"), &Default::default());
+    let reading = reading.unwrap();
+    assert!(is_kept(&json!(reading.instance), &stored(&desk, "instance")));
+    assert_eq!(reading.warnings, [""; 0]);
+}
+
+#[test]
+fn results_open_whole() {
+    fn reopens<T: serde::Serialize + serde::de::DeserializeOwned>(desk: &Desk, name: &str) {
+        let result: T = store::load(&desk.path(&format!("old/{name}.json"))).unwrap();
+        assert!(is_kept(&stored(desk, name), &json!(result)), "{name}");
+    }
+    let desk = with_samples();
+    reopens::<Verification>(&desk, "verify-result");
+    reopens::<Simulation>(&desk, "simulate-result");
+    reopens::<Reproduction>(&desk, "ranking-result");
+}
+
+#[test]
+fn shards_merge_to_the_result_that_they_gave_then() {
+    let desk = with_samples();
+    for study in ["verify", "simulate", "ranking", "liu"] {
+        let merged = desk.json(&format!("banditcheck merge old/{study}-shard-*.json"));
+        assert!(is_kept(&stored(&desk, &format!("{study}-result")), &merged), "{study}");
+    }
+}
+
+#[test]
+fn a_file_from_a_newer_format_is_refused_with_what_to_do() {
+    let desk = Desk::new();
+    desk.write("new.json", r#"{"format": 2, "kind": 7, "arms": "moved"}"#);
+    desk.write("new.toml", "format = 2\nmoved = true");
+    for command in [
+        "replay new.json",
+        "gate --policy ucb1 --baseline new.json",
+        "classify new.json",
+        "merge new.json",
+        "list --definition new.toml",
+        "conjecture new.toml --policy ucb1",
+    ] {
+        let advice = "has format 2, and this version reads up to 1: upgrade banditcheck";
+        desk.refuses(&format!("banditcheck {command}"), advice);
+    }
+}
