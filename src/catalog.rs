@@ -91,6 +91,11 @@ fn find<'a, T: Named>(known: &'a [T], id: &str) -> Result<&'a T> {
 }
 
 fn unknown<T: Named>(known: &[T], id: &str) -> Error {
+    if T::KIND == "definition" && id.ends_with(".toml") {
+        return Error::Invalid(format!(
+            "give the name inside `{id}`, and the file to --definition"
+        ));
+    }
     let likeness = |name: &&str| strsim::jaro_winkler(name, &id.to_lowercase());
     let nearest = known.iter().map(T::name).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let guess = nearest.filter(|name| likeness(name) > 0.85);

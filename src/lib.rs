@@ -9,6 +9,20 @@
 //! | reproduce the papers' figures | [`experiments`] |
 //! | split a long study among machines | [`shard`] |
 //! | show or save any result | [`report`], [`store`] |
+//!
+//! This finds a counterexample to Liu's Lemma 16 anew:
+//!
+//! ```
+//! use banditcheck::catalog::Catalog;
+//! use banditcheck::check::{Effort, Settings, Verdict};
+//!
+//! let settings = Settings::new(0, Effort::Quick).fresh(true);
+//! let finding = Catalog::builtin().claim("liu.potential")?.verify(&settings)?;
+//! assert_eq!(finding.evidence.verdict, Verdict::Refuted);
+//! let witness = finding.evidence.witness.unwrap();
+//! assert!(witness.lhs > witness.rhs);
+//! # Ok::<(), banditcheck::Error>(())
+//! ```
 
 // In layers: a module imports only from the groups above its own.
 mod error;

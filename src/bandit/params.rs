@@ -57,6 +57,12 @@ impl Params {
         self
     }
 
+    /// These settings, with the others added or put in their place.
+    pub(crate) fn overridden_by(mut self, others: &Self) -> Self {
+        self.0.extend(others.0.clone());
+        self
+    }
+
     /// A setting, if it is there.
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.0.get(key)

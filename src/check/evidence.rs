@@ -174,7 +174,7 @@ impl Evidence {
     }
 
     /// The share of drawn cases that met the premises and whose bound says nothing.
-    pub fn vacuous_share(&self) -> f64 {
+    pub(crate) fn vacuous_share(&self) -> f64 {
         self.vacuous as f64 / self.admitted.max(1) as f64
     }
 }

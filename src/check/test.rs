@@ -53,7 +53,7 @@ impl Test {
     }
 
     /// The same test without one premise.
-    pub fn dropping(&self, premise: &str) -> Result<Self> {
+    pub(crate) fn dropping(&self, premise: &str) -> Result<Self> {
         let names: Vec<_> =
             self.cases.premises.iter().map(|(known, _)| known.name.as_str()).collect();
         if !names.contains(&premise) {
@@ -75,7 +75,7 @@ impl Test {
     }
 
     /// The premises in force.
-    pub fn premises(&self) -> Vec<Premise> {
+    pub(crate) fn premises(&self) -> Vec<Premise> {
         self.kept_premises().map(|(premise, _)| premise.clone()).collect()
     }
 

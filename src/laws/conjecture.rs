@@ -206,9 +206,7 @@ impl Conjecture {
         }
         let told = [("noise", run.sigma), ("delta", self.delta), ("norm", norm), ("range", range)];
         let told = told.into_iter().fold(Params::new(), |all, (key, value)| all.with(key, value));
-        let params = given
-            .iter()
-            .fold(policy.select(&told), |all, (key, value)| all.with(key, value.clone()));
+        let params = policy.select(&told).overridden_by(given);
         let (arms, means) = (run.sample.arms().clone(), run.sample.means().to_vec());
         let instance = Instance::new(arms, means, Noise::Gaussian { sd: run.sigma })?;
         let params = policy.settle(&params, &instance)?;

@@ -103,9 +103,7 @@ impl Searcher<'_> {
             Instance::new(arms.clone(), sample.means().to_vec(), Noise::Gaussian { sd: noise })?;
         let told =
             self.policy.select(&Params::new().with("noise", noise).with("range", instance.range()));
-        let params =
-            self.params.iter().fold(told, |all, (key, value)| all.with(key, value.clone()));
-        let params = self.policy.settle(&params, &instance)?;
+        let params = self.policy.settle(&told.overridden_by(self.params), &instance)?;
         let (marks, mut regrets) = ([horizon / 4, horizon / 2], [0.0; 2]);
         let game = Game::new(&instance, &params, horizon);
         let outcome = game.watch(&mut *self.policy.make(), key, |round, _| {

@@ -1,5 +1,17 @@
 //! What follows from a definition: its laws, its relation to others, which policies survive it,
 //! and whether an instance meets it.
+//!
+//! ```
+//! use banditcheck::catalog::Catalog;
+//! use banditcheck::check::{Effort, Settings, Verdict};
+//!
+//! let catalog = Catalog::builtin();
+//! let (exact, uniform) = (catalog.definition("realizable")?, catalog.definition("uniform")?);
+//! let found = banditcheck::laws::compare(exact, uniform, &Settings::new(0, Effort::Quick))?;
+//! let verdicts = found.implications.map(|implication| implication.verdict);
+//! assert_eq!(verdicts, [Verdict::NoCounterexample, Verdict::Refuted]);
+//! # Ok::<(), banditcheck::Error>(())
+//! ```
 
 mod classify;
 mod compare;

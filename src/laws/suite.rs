@@ -183,6 +183,7 @@ impl LawReport {
 ///
 /// # Panics
 /// If the law is promised and refuted, or cannot be decided.
+#[doc(hidden)]
 pub fn assert_law(definition: impl Definition + 'static, law: Law) {
     let (definition, settings): (Arc<dyn Definition>, _) =
         (Arc::new(definition), Settings::default());

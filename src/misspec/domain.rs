@@ -41,7 +41,7 @@ impl Domain {
     }
 
     /// Whether an instance lies within the bounds.
-    pub fn admits(&self, arms: &Arms, means: &[f64]) -> bool {
+    pub(crate) fn admits(&self, arms: &Arms, means: &[f64]) -> bool {
         let within = |bounds: Option<[usize; 2]>, value| {
             bounds.is_none_or(|[low, high]| (low..=high).contains(&value))
         };

@@ -45,7 +45,7 @@ impl Parameter {
     }
 
     /// The end of the range that allows least.
-    pub fn strictest(&self) -> f64 {
+    pub(crate) fn strictest(&self) -> f64 {
         if self.reversed { self.high } else { self.low }
     }
 

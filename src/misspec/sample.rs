@@ -137,7 +137,7 @@ impl Sample {
     }
 
     /// The model's values, without rounding.
-    pub fn exact_predictions(&self) -> Vec<Exact> {
+    pub(crate) fn exact_predictions(&self) -> Vec<Exact> {
         let weights = exact::vector(&self.weights);
         self.arms.iter().map(|x| exact::dot(&exact::vector(x), &weights)).collect()
     }

@@ -116,7 +116,7 @@ impl Setting {
     }
 
     /// Its default, on an instance or without one. No default depends on the means.
-    pub fn default_on(&self, instance: Option<&Instance>) -> Value {
+    pub(crate) fn default_on(&self, instance: Option<&Instance>) -> Value {
         match (self.allowed, instance) {
             (Allowed::Words(words), _) => words[0].into(),
             (allowed, Some(instance)) if self.follows_noise => {

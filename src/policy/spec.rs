@@ -39,12 +39,12 @@ impl PolicySpec {
     }
 
     /// Whether the policy takes a setting of this name.
-    pub fn takes(&self, key: &str) -> bool {
+    pub(crate) fn takes(&self, key: &str) -> bool {
         self.settings().is_none_or(|known| known.iter().any(|setting| setting.key() == key))
     }
 
     /// Those of the given settings that the policy takes.
-    pub fn select(&self, given: &Params) -> Params {
+    pub(crate) fn select(&self, given: &Params) -> Params {
         let taken = given.iter().filter(|(key, _)| self.takes(key));
         taken.fold(Params::new(), |params, (key, value)| params.with(key, value.clone()))
     }

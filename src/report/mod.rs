@@ -1,4 +1,12 @@
 //! Views of results. Each result builds one [`Page`], and every format is drawn from that.
+//!
+//! ```
+//! use banditcheck::catalog::Catalog;
+//! use banditcheck::report::View;
+//! let explanation = Catalog::builtin().explain("liu.potential", 0)?;
+//! assert!(explanation.page().text().contains("Lemma 16"));
+//! # Ok::<(), banditcheck::Error>(())
+//! ```
 
 mod claims;
 mod definitions;

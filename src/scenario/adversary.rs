@@ -14,6 +14,13 @@ use crate::work::Progress;
 use crate::{Error, Result, limits, work};
 
 /// Builds an instance with one perturbed arm on which a policy does badly, if it can.
+///
+/// ```
+/// use banditcheck::{bandit::Params, numeric::Key, policy, scenario::Adversary};
+/// let attack = Adversary::new(400).runs(4).attack(&policy::oful(), &Params::new(), Key::new(0))?;
+/// assert!(attack.perturbed_regret > attack.linear_regret);
+/// # Ok::<(), banditcheck::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Adversary {
     horizon: u64,

@@ -27,7 +27,7 @@ impl<T> Space<T> {
 
     /// The same space with one named constraint dropped. See [`Draw::waives`].
     #[must_use]
-    pub fn waiving(&self, constraint: &str) -> Self {
+    pub(crate) fn waiving(&self, constraint: &str) -> Self {
         Self { generate: Arc::clone(&self.generate), waived: Some(constraint.into()) }
     }
 

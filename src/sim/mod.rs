@@ -8,6 +8,7 @@ mod summary;
 
 pub(crate) use decision::{chooses_ucb, rlb_chooses_ucb};
 pub use play::{Game, Outcome, Round};
+pub(crate) use play::{luck, policy_seed};
 pub(crate) use played::Played;
 pub use simulator::Simulator;
 pub(crate) use summary::checkpoints;

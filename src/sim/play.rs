@@ -79,11 +79,11 @@ impl<'a> Game<'a> {
 
 /// The policy's seed in the run that `key` names. It is short because outside programs hand it to
 /// libraries that take only 32 bits.
-pub(super) fn policy_seed(key: Key) -> u64 {
+pub(crate) fn policy_seed(key: Key) -> u64 {
     key.child("policy").seed() >> 33
 }
 
 /// The name of all the noise in the run that `key` names.
-pub(super) fn luck(key: Key) -> Key {
+pub(crate) fn luck(key: Key) -> Key {
     key.child("noise")
 }

@@ -5,7 +5,7 @@ use statrs::function::beta::beta_reg;
 use super::{Interval, bisect, nine_digits};
 
 /// `P(X ≥ successes)` for X binomial with the given trials and probability.
-pub fn binomial_tail(successes: u64, trials: u64, probability: f64) -> f64 {
+pub(crate) fn binomial_tail(successes: u64, trials: u64, probability: f64) -> f64 {
     match successes {
         0 => 1.0,
         _ if successes > trials => 0.0,
@@ -17,7 +17,7 @@ pub fn binomial_tail(successes: u64, trials: u64, probability: f64) -> f64 {
 
 /// The Clopper–Pearson interval for a probability. It misses with probability at most `error`,
 /// provided that the number of trials was fixed beforehand.
-pub fn binomial_interval(successes: u64, trials: u64, error: f64) -> Interval {
+pub(crate) fn binomial_interval(successes: u64, trials: u64, error: f64) -> Interval {
     // statrs's own inverse hangs on few successes in many trials.
     let lower_limit = |count| match count {
         0 => 0.0,

@@ -5,14 +5,13 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
-pub use binomial::{binomial_interval, binomial_tail};
-pub use sample::{approximate_mean_interval, quantile_interval};
-pub(crate) use sample::{log_log_slope, quantile};
+pub(crate) use binomial::{binomial_interval, binomial_tail};
+pub(crate) use sample::{approximate_mean_interval, log_log_slope, quantile, quantile_interval};
 
 use serde::{Deserialize, Serialize};
 
 /// The probability with which any one statistical decision may be wrong.
-pub const DECISION_ERROR: f64 = 1e-9;
+pub(crate) const DECISION_ERROR: f64 = 1e-9;
 
 /// A confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

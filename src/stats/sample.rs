@@ -16,7 +16,7 @@ pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
 
 /// An interval for a quantile of any law, from order statistics. It misses with probability at
 /// most `error`. A side that the sample is too small to bound is infinite.
-pub fn quantile_interval(values: &[f64], share: f64, error: f64) -> Interval {
+pub(crate) fn quantile_interval(values: &[f64], share: f64, error: f64) -> Interval {
     let sorted = sorted(values);
     let size = sorted.len() as u64;
     // How many values from one end may be passed, if each lies beyond with this probability.
@@ -33,7 +33,7 @@ pub fn quantile_interval(values: &[f64], share: f64, error: f64) -> Interval {
 
 /// The mean of a non-empty sample, with its interval by the normal approximation. On skewed
 /// samples, such as regrets, that misses more often than `error`. One value gives a single point.
-pub fn approximate_mean_interval(values: &[f64], error: f64) -> (f64, Interval) {
+pub(crate) fn approximate_mean_interval(values: &[f64], error: f64) -> (f64, Interval) {
     let size = values.len() as f64;
     let mean = values.iter().sum::<f64>() / size;
     let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();

@@ -142,6 +142,12 @@ fn a_pattern_that_matches_nothing_cannot_pass() {
 }
 
 #[test]
+fn a_file_in_place_of_a_definitions_name_gets_the_right_flag() {
+    let (code, _, stderr) = run(&["laws", "mine.toml"]);
+    assert!(code == 2 && stderr.contains("the file to --definition"), "{stderr}");
+}
+
+#[test]
 fn list_and_explain_show_what_is_known() {
     let (_, listing) = run_json(&["list"]);
     for (kind, id) in [

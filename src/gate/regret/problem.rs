@@ -9,7 +9,7 @@ use crate::bandit::{Arms, Episode, Instance, Noise, Params, Policy};
 use crate::gate::Gate;
 use crate::gate::subject::{Rewards, Subject, choose, observe};
 use crate::numeric::{Key, Stream, vector};
-use crate::sim::Game;
+use crate::sim::{self, Game};
 use crate::work::Progress;
 use crate::{Error, Result, work};
 
@@ -165,9 +165,9 @@ impl Problem {
             return Ok(outcome?.regret);
         }
         let arms = self.instance().arms();
-        let episode = Episode::new(arms, horizon, key.child("policy").seed() >> 33, params);
+        let episode = Episode::new(arms, horizon, sim::policy_seed(key), params);
         policy.start(&episode.with_contexts(self.scenes[0].context.len()))?;
-        let (mut scenes, luck) = (key.child("scenes").stream(), key.child("noise"));
+        let (mut scenes, luck) = (key.child("scenes").stream(), sim::luck(key));
         let (mut pulls, mut regret) = (vec![0; arms.count()], 0.0);
         for round in 1..=horizon {
             let Scene { context, instance } = &self.scenes[scenes.below(self.scenes.len())];

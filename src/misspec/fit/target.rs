@@ -84,17 +84,17 @@ impl<'a> Target<'a> {
     }
 
     /// The model with the least sum of squared misses.
-    pub fn least_squares(&self) -> &[f64] {
+    pub(crate) fn least_squares(&self) -> &[f64] {
         &self.least_squares
     }
 
     /// The model with the least largest miss.
-    pub fn minimax(&self) -> Result<&[f64]> {
+    pub(crate) fn minimax(&self) -> Result<&[f64]> {
         shared(&self.minimax, || self.minimax_beyond(|_| 0.0)).map(Vec::as_slice)
     }
 
     /// The model with the least ε such that `|f − f0| ≤ allowance(gap) + ε` on every arm.
-    pub fn minimax_beyond(&self, allowance: impl Fn(f64) -> f64) -> Result<Vec<f64>> {
+    pub(crate) fn minimax_beyond(&self, allowance: impl Fn(f64) -> f64) -> Result<Vec<f64>> {
         if self.largest_miss(&self.least_squares, &allowance) == 0.0 {
             return Ok(self.least_squares.clone());
         }
@@ -103,7 +103,7 @@ impl<'a> Target<'a> {
     }
 
     /// The least ε such that the model has `|f − f0| ≤ allowance(gap) + ε` on every arm.
-    pub fn largest_miss(&self, model: &[f64], allowance: impl Fn(f64) -> f64) -> f64 {
+    pub(crate) fn largest_miss(&self, model: &[f64], allowance: impl Fn(f64) -> f64) -> f64 {
         let misses = self.arms.predict(model).into_iter().zip(self.means).map(|(f, f0)| f - f0);
         let miss = vector::max(misses.zip(&self.gaps).map(|(miss, &g)| miss.abs() - allowance(g)));
         let size = vector::max(self.means.iter().map(|mean| mean.abs()));

@@ -19,7 +19,7 @@ fn samples(definition: impl Definition + 'static, parameters: &'static [f64]) ->
 
 #[test]
 fn scales_span_their_reach_and_half_of_all_places_lie_on_an_edge() {
-    assert_eq!(ends(drawn(100, |draw| grid::power_of_two(draw, "", 3))), [0.125, 8.0]);
+    assert_eq!(ends(drawn(100, |draw| draw.power_of_two("", -3, 3))), [0.125, 8.0]);
     let places = drawn(1000, grid::place_in_band);
     for edge in [-1.0, 1.0] {
         assert!((200..400).contains(&places.iter().filter(|&&place| place == edge).count()));
@@ -32,7 +32,7 @@ fn in_their_own_units(generate: fn(&mut Draw<'_>) -> Sample) -> Vec<Sample> {
     drawn(400, move |draw| {
         let sample = generate(draw);
         let [unit, length] = [("unit", 10), ("length", 6)]
-            .map(|(name, reach)| grid::power_of_two(draw, name, reach));
+            .map(|(name, reach)| draw.power_of_two(name, -reach, reach));
         let scaled = |values: &[f64], by: f64| values.iter().map(|it| it * by).collect::<Vec<_>>();
         let arms = crate::bandit::Arms::new(sample.arms().iter().map(|x| scaled(x, 1.0 / length)));
         let weights = scaled(sample.weights(), length / unit);
