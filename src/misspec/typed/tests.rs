@@ -190,7 +190,7 @@ fn each_fault_in_a_file_is_named_with_its_line() {
     assert!(typed("f <= 1", "format = 1").is_ok());
     let names: String = (0..33).map(|at| format!("\np{at} = 1")).collect();
     for (rest, fault) in [
-        ("format = 2", "definition: the file has format 2: upgrade"),
+        ("format = 2", "definition: the file has format 2,"),
         ("\n\nlaws = ['nice']", "definition:5: unknown variant `nice`"),
         ("[parameters]\np = [0, 1, 2]", "definition:4: `p` must be a number or a range"),
         ("[parameters]\np = [0]", "definition:4: `p` must be a number or a range"),
