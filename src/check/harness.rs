@@ -32,22 +32,36 @@ fn run(claim: &Claim) -> Result<(), Failed> {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
+    use std::process::Command;
 
     use super::*;
     use crate::check::{Cases, Sides};
 
+    const NAME: &str = "check::harness::tests::a_false_claim_fails_the_run_and_shows_its_witness";
+
+    /// The harness reads its process's arguments, so this test starts itself again to run it.
     #[test]
-    fn a_false_claim_fails_its_test_with_the_sides_and_a_file_to_replay() {
-        let three_is_at_most = |bound: f64| {
-            let cases = Cases::listed(|_| Ok(vec![3.0]));
-            run(&Claim::new("demo", "", cases.inequality(move |&x| Ok(Sides::new(x, bound)))))
-        };
-        assert!(three_is_at_most(4.0).is_ok());
-        let failure = three_is_at_most(2.0).unwrap_err();
-        let (text, path) = failure.message().unwrap().split_once("banditcheck replay ").unwrap();
-        std::fs::remove_file(path).unwrap();
-        std::fs::remove_dir(Path::new(path).parent().unwrap()).unwrap();
-        assert!(text.contains("left side:  3\nright side: 2\n"), "{text}");
+    fn a_false_claim_fails_the_run_and_shows_its_witness() {
+        if std::env::var_os("BANDITCHECK_INNER_TEST").is_some() {
+            let three_is_at_most = |bound: f64| {
+                let cases = Cases::listed(|_| Ok(vec![3.0]));
+                run_tests([Claim::new(
+                    NAME,
+                    "",
+                    cases.inequality(move |&x| Ok(Sides::new(x, bound))),
+                )])
+            };
+            assert_eq!(three_is_at_most(4.0), ExitCode::SUCCESS);
+            return assert_ne!(three_is_at_most(2.0), ExitCode::SUCCESS);
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.args([NAME, "--nocapture"]).env("BANDITCHECK_INNER_TEST", "1");
+        let output = again.env("TMPDIR", folder.path()).output().unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        assert!(
+            output.status.success() && text.contains("left side:  3\nright side: 2\n"),
+            "{text}"
+        );
     }
 }

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use super::{at_most, listed, witness};
-use crate::check::{Claim, Control, Finding, Settings, Sides, Status, Verdict, Witness, verify};
+use crate::check::{
+    Approach, Claim, Control, Finding, Settings, Sides, Status, Verdict, Verification, Witness,
+    verify,
+};
 use crate::store;
 
 /// "1 and 3 are at most `bound`."
@@ -132,4 +135,22 @@ fn only_cases_that_refute_are_saved_and_never_outside_the_folder() {
     run.save_controls(controls.path()).unwrap();
     assert_eq!(files(witnesses.path()), [(".._false-1.json".into(), witness("../false-1", 3.0))]);
     assert_eq!(files(controls.path()), [("true.json".into(), for_control("true", 3.0))]);
+}
+
+#[test]
+fn a_run_may_decide_exactly_a_thousand_witnesses_and_controls() {
+    let (refuted, standing) = (found(claim("a", 2.0)), found(claim("b", 4.0)));
+    let run = |others| {
+        let findings = [vec![refuted.clone(); 400], vec![standing.clone(); others]].concat();
+        Verification::of(Settings::default(), findings)
+    };
+    assert!(run(200).is_ok() && run(201).is_err());
+}
+
+#[test]
+fn infinite_sides_survive_json() {
+    let (lhs, rhs) = (f64::NEG_INFINITY, f64::INFINITY);
+    let approach = Approach { ratio: lhs, lhs, rhs };
+    let stored = serde_json::to_value(approach).unwrap();
+    assert_eq!(serde_json::from_value::<Approach>(stored).unwrap(), approach);
 }

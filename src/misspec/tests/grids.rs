@@ -107,7 +107,7 @@ fn a_weakly_adjusted_model_is_offset_either_way_by_up_to_128_or_not_at_all() {
     let offsets: Vec<_> = samples(WeakGapAdjusted, &[0.5]).iter().map(offset).collect();
     let [least, most] = ends(offsets.iter().copied());
     assert!((-128.0..-16.0).contains(&least) && (16.0..=128.0).contains(&most));
-    assert!(offsets.contains(&0.0));
+    assert!(offsets.contains(&0.0) && offsets.iter().any(|offset| (0.001..0.1).contains(offset)));
 }
 
 #[test]
@@ -118,6 +118,7 @@ fn sparse_samples_use_up_their_wrong_arms_with_deviations_of_any_size() {
     assert_eq!(ends(samples.iter().map(wrong))[1], 2.0);
     let [least, most] = ends(samples.iter().flat_map(Sample::values).map(|(f, f0)| f0 - f));
     assert_eq!([least, most], [-1024.0, 1024.0]);
+    assert!(samples.iter().flat_map(Sample::values).any(|(f, f0)| f < f0 && f0 < f + 0.01));
 }
 
 #[test]

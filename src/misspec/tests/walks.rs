@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Bare, drawn, ends, sample};
 use crate::bandit::Arms;
 use crate::misspec::walk::{self, Move, Part};
-use crate::misspec::{Definition, Domain, GapAdjusted, Realizable, Sample, Uniform};
+use crate::misspec::{Definition, Domain, GapAdjusted, Parameter, Realizable, Sample, Uniform};
 
 /// Three arms with the values 1, 3 and 7, which the model gets right.
 fn start() -> Sample {
@@ -99,6 +99,7 @@ fn without_a_domain_starts_take_both_signs_and_many_sizes() {
     let [least, most] = ends(samples.iter().flat_map(|it| it.means().to_vec()));
     assert!((-1024.0..-256.0).contains(&least) && (256.0..=1024.0).contains(&most));
     assert!(samples.iter().any(|it| it.size() < 0.01));
+    assert!(samples.iter().any(|it| it.arms().largest_norm() < 0.1));
     let sizes: BTreeSet<_> = samples.iter().map(|it| it.weights().len()).collect();
     assert_eq!(sizes, BTreeSet::from([1, 2, 3]));
     let wide = || samples.iter().filter(|it| it.weights().len() > 1);
@@ -147,4 +148,43 @@ fn a_condition_that_demands_a_deviation_gets_shifted_wide_or_arbitrary_starts() 
     assert!(bare(unequal, Domain::default().with_means(96.0, 120.0), 30).len() >= 15);
     let never = drawn(1, |draw| Bare(|_, _| false).generate(draw, &[0.0]).unwrap_err().to_string());
     assert_eq!(never, ["no sample was found that meets `bare`"]);
+}
+
+#[test]
+fn the_other_starts_take_turns_at_being_shifted_wide_and_within_the_range() {
+    /// Refuses every sample, and keeps it.
+    #[derive(Default)]
+    struct Refusing(std::sync::Mutex<Vec<Sample>>);
+
+    impl Definition for Refusing {
+        fn id(&self) -> &str {
+            "refusing"
+        }
+
+        fn parameters(&self) -> Vec<Parameter> {
+            Vec::new()
+        }
+
+        fn holds(&self, sample: &Sample, _: &[f64]) -> bool {
+            self.0.lock().unwrap().push(sample.clone());
+            false
+        }
+    }
+
+    let runs = drawn(20, |draw| {
+        let refusing = Refusing::default();
+        refusing.generate(draw, &[]).unwrap_err();
+        (refusing.0.into_inner().unwrap(), 2.0 * draw.power_of_two("unit", -10, 10))
+    });
+    // The first start is the realizable one. Values are in units of the range's width.
+    let turn = |first: usize, values: fn(&Sample) -> Vec<f64>| -> Vec<f64> {
+        let of_run = |(starts, width): &(Vec<Sample>, f64)| -> Vec<f64> {
+            starts[first..].iter().step_by(3).flat_map(values).map(|it| it / width).collect()
+        };
+        runs.iter().flat_map(of_run).collect()
+    };
+    assert_eq!(ends(turn(1, misses)), [-16.0, 16.0]);
+    assert_eq!(ends(turn(1, misses).into_iter().map(f64::abs)), [0.0625, 16.0]);
+    assert_eq!(ends(turn(2, |it| it.means().to_vec())), [-256.0, 256.0]);
+    assert_eq!(ends(turn(3, |it| it.means().to_vec())), [-0.5, 0.5]);
 }

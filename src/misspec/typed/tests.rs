@@ -211,3 +211,17 @@ fn a_name_must_be_safe_in_a_file_name_and_a_command() {
     assert!(["a-b_c.2", "ρ", &"a".repeat(100)].into_iter().all(accepts));
     assert!(!["", "-a", "..", "a b", "a/b", &"a".repeat(101)].into_iter().any(accepts));
 }
+
+#[test]
+fn each_comparison_has_its_truth_table() {
+    for (sign, truths) in [
+        ("<", [true, false, false]),
+        ("<=", [true, true, false]),
+        ("==", [false, true, false]),
+        ("!=", [true, false, true]),
+        (">=", [false, true, true]),
+        (">", [false, false, true]),
+    ] {
+        assert_eq!([1, 2, 3].map(|lhs| verdicts(&format!("{lhs} {sign} 2")).0), truths, "{sign}");
+    }
+}

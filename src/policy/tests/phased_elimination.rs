@@ -44,14 +44,16 @@ fn rewards_beyond_the_design_are_ignored() {
 #[test]
 fn a_phase_pulls_few_arms_yet_leaves_none_wider_than_the_design_promises() {
     let mut random = Key::new(0).stream();
-    let mut corner = || [(); 8].map(|()| random.normal().signum());
-    let arms = Arms::new((0..60).map(|_| corner())).unwrap();
-    let played = pulls(&mut *started(&phased_elimination(), &arms, ""), &[0.0; 60], 80);
-    // A phase takes its arms in rising order.
-    let phase = played.chunk_by(|a, b| a <= b).next().unwrap();
-    let mut ridge = Ridge::new(8, 1e-9);
-    phase.iter().for_each(|&arm| ridge.add(arms.get(arm), 0.0).unwrap());
-    assert!(arms.iter().all(|x| ridge.width(x).powi(2) <= 2.0 * 8.0 / 40.0), "{phase:?}");
-    let support = phase.chunk_by(|a, b| a == b).count();
-    assert!(support <= 16 && (40..40 + support).contains(&phase.len()), "{phase:?}");
+    for _ in 0..8 {
+        let mut corner = || [(); 8].map(|()| random.normal().signum());
+        let arms = Arms::new((0..60).map(|_| corner())).unwrap();
+        let played = pulls(&mut *started(&phased_elimination(), &arms, ""), &[0.0; 60], 80);
+        // A phase takes its arms in rising order.
+        let phase = played.chunk_by(|a, b| a <= b).next().unwrap();
+        let mut ridge = Ridge::new(8, 1e-9);
+        phase.iter().for_each(|&arm| ridge.add(arms.get(arm), 0.0).unwrap());
+        assert!(arms.iter().all(|x| ridge.width(x).powi(2) <= 2.0 * 8.0 / 40.0), "{phase:?}");
+        let support = phase.chunk_by(|a, b| a == b).count();
+        assert!(support <= 16 && (40..40 + support).contains(&phase.len()), "{phase:?}");
+    }
 }
