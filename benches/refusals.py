@@ -2,7 +2,7 @@
 
     python3 benches/refusals.py target/release/banditcheck
 
-It needs Linux, and 1 GB of room for temporary files.
+It needs Linux, and 1.2 GB of room for temporary files.
 """
 
 import resource
@@ -27,7 +27,6 @@ CASES: list[tuple[str, str, str, str, str, int]] = [
     ("runs", SIMULATE + " --runs 1e8", "a.csv", TABLE, "", 0),
     ("arms, CSV", SIMULATE, "a.csv", TABLE, "0.123456,0.654321\n", 10_010_000),
     ("arms, SVMlight", SIMULATE, "a.txt", "", "1 qid:1 1:0.123456 2:0.5\n", 10_010_000),
-    ("arms, JSON", SIMULATE, "a.json", '{"means": [0], "arms": [', "[0.5],", 10_010_000),
     ("features", SIMULATE, "a.txt", "1 4000000000:1", "", 0),
     ("arms × features, CSV", SIMULATE, "a.csv", HEADER, "0.123456," * 100 + "1\n", 1_010_000),
     ("arms × features, SVMlight", SIMULATE, "a.txt", "", DENSE, 1_010_000),
@@ -36,7 +35,7 @@ CASES: list[tuple[str, str, str, str, str, int]] = [
     ("a line, SVMlight", SIMULATE, "a.txt", "1", " 1:1" * 250, 500_000),
     ("bytes, SVMlight", SIMULATE, "a.txt", "", DENSE, 1_400_000),
     ("bytes, JSON", SIMULATE, "a.json", "", " " * 1000, 270_000),
-    ("values, JSON", SIMULATE, "a.json", '{"arms": [', "[" + "0.123456," * 99 + "1],", 290_000),
+    ("values, JSON, and so its arms", SIMULATE, "a.json", '{"arms": [', "[" + "0.123456," * 99 + "1],", 290_000),
     ("bytes, TOML", DEFINE, "a.toml", "", "#" * 999 + "\n", 260_000),
     ("a formula's depth", DEFINE, "a.toml", FORMULA.format("-" * 990 + "f <= 1"), "", 0),
 ]

@@ -37,7 +37,9 @@ fn count(file: impl io::Read, enough: u64) -> io::Result<u64> {
         (Some(&first), Some(&last)) => Some((edges.map_or(first, |known| known.0), last)),
         _ => edges,
     };
-    while rows < enough {
+    let mut unbroken = 0;
+    // The reader itself refuses a line that is too long.
+    while rows < enough && unbroken <= limits::LINE_BYTES.most {
         let (block, mut start) = (file.fill_buf()?, 0);
         if block.is_empty() {
             break;
@@ -51,6 +53,7 @@ fn count(file: impl io::Read, enough: u64) -> io::Result<u64> {
         }
         edges = widened(edges, &block[start..]);
         let length = block.len();
+        unbroken = if start == 0 { unbroken + length as u64 } else { 0 };
         file.consume(length);
     }
     Ok(rows)
@@ -68,5 +71,10 @@ mod tests {
         for cut in 0..text.len() {
             assert_eq!(count(text[..cut].chain(&text[cut..]), 99).unwrap(), 4, "{cut}");
         }
+    }
+
+    #[test]
+    fn a_line_without_end_stops_the_count() {
+        assert_eq!(count(b"1\n".chain(io::repeat(b'1')), 99).unwrap(), 1);
     }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::{Error, Result, limits};
+use crate::limits::Limit;
+use crate::{Error, Result};
 
 /// Opens a text file for streaming, as UTF-8 without a byte-order mark.
 pub(crate) fn open_text(path: &Path) -> Result<impl Read + use<>> {
@@ -15,12 +16,12 @@ pub(crate) fn open_text(path: &Path) -> Result<impl Read + use<>> {
 }
 
 /// Reads a whole text file of bounded size.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let within = |size| limits::STORED_BYTES.check(size).map_err(|e| Error::in_file(path, e));
+pub(crate) fn read_text(path: &Path, bytes: Limit) -> Result<String> {
+    let within = |size| bytes.check(size).map_err(|e| Error::in_file(path, e));
     let size = path.metadata().map_or(0, |about| about.len());
     within(size)?;
     let mut text = String::with_capacity(size as usize);
-    let mut bounded = open_text(path)?.take(limits::STORED_BYTES.most + 1);
+    let mut bounded = open_text(path)?.take(bytes.most + 1);
     bounded.read_to_string(&mut text).map_err(|error| Error::in_file(path, error))?;
     within(text.len() as u64)?;
     Ok(text)
@@ -89,7 +90,7 @@ mod tests {
             Err(Error::invalid("interrupted"))
         });
         assert!(outcome.is_err());
-        assert_eq!(read_text(&path).unwrap(), "old");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }

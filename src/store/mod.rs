@@ -97,7 +97,7 @@ fn located(path: &Path, text: &str, error: &serde_json::Error) -> Error {
 
 /// Reads a JSON file of bounded size, with its comments and trailing commas blanked out.
 pub(crate) fn read_json(path: &Path) -> Result<String> {
-    let mut text = read_text(path)?;
+    let mut text = read_text(path, limits::STORED_BYTES)?;
     // Commas are counted far faster than values are parsed.
     let values = memchr::memchr_iter(b',', text.as_bytes()).count() as u64;
     limits::STORED_VALUES.check(values).map_err(|error| Error::in_file(path, error))?;

@@ -47,8 +47,7 @@ pub(crate) struct Source<'a> {
 impl Source<'_> {
     /// A file's text, without what a word processor, a web page or a typeset paper adds to it.
     pub fn text_of(path: &Path) -> Result<String> {
-        let text = store::read_text(path)?;
-        BYTES.check(text.len() as u64).map_err(|error| Error::in_file(path, error))?;
+        let text = store::read_text(path, BYTES)?;
         let plain = PLAIN.iter().fold(text, |text, (typeset, plain)| text.replace(typeset, plain));
         let unfenced = |line| if str::starts_with(line, "```") { "\n" } else { line };
         Ok(plain.split_inclusive('\n').map(unfenced).collect())

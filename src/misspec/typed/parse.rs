@@ -71,12 +71,18 @@ fn tree(text: &str) -> Result<Node, Fault> {
     }
     let parsed = |text: &str| build_operator_tree(text).ok().filter(well_formed);
     // evalexpr's errors have no position. The fault is where the text stops being completable.
-    let completable = |end: usize| {
+    let completed = |end: usize| {
         let start = &text[..end];
         let closers = ")".repeat(start.matches('(').count() - start.matches(')').count());
-        ["", " 0"].iter().any(|next| parsed(&format!("{start}{next}{closers}")).is_some())
+        ["", " 0"].iter().find_map(|next| parsed(&format!("{start}{next}{closers}")))
     };
-    if let Some(token) = tokens(text).find(|token| !completable(token.end)) {
+    for token in tokens(text) {
+        match completed(token.end) {
+            // Each tree costs more the deeper it is, so the first that is too deep ends the search.
+            Some(node) if depth(&node) > MOST_DEPTH => return Err(too_deep(0..text.len())),
+            Some(_) => continue,
+            None => {}
+        }
         let advice = match &text[token.clone()] {
             "=" => ": compare with `==`, `<=` or `>=`",
             word if word.starts_with(|c| in_word(c) || c == '(') => ": is a `*` missing?",
@@ -85,8 +91,7 @@ fn tree(text: &str) -> Result<Node, Fault> {
         return Err(Fault(format!("`{}` cannot come here{advice}", &text[token.clone()]), token));
     }
     let end = text.len()..text.len();
-    let node = parsed(text).ok_or_else(|| Fault("the formula ends too soon".to_owned(), end))?;
-    if depth(&node) > MOST_DEPTH { Err(too_deep(0..text.len())) } else { Ok(node) }
+    parsed(text).ok_or_else(|| Fault("the formula ends too soon".to_owned(), end))
 }
 
 fn too_deep(at: Range<usize>) -> Fault {
