@@ -35,7 +35,7 @@ CASES: list[tuple[str, str, str, str, str, int]] = [
     ("a line, SVMlight", SIMULATE, "a.txt", "1", " 1:1" * 250, 500_000),
     ("bytes, SVMlight", SIMULATE, "a.txt", "", DENSE, 1_400_000),
     ("bytes, JSON", SIMULATE, "a.json", "", " " * 1000, 270_000),
-    ("values, JSON, and so its arms", SIMULATE, "a.json", '{"arms": [', "[" + "0.123456," * 99 + "1],", 290_000),
+    ("values, JSON", SIMULATE, "a.json", '{"arms": [', "[" + "0.123456," * 99 + "1],", 290_000),
     ("bytes, TOML", DEFINE, "a.toml", "", "#" * 999 + "\n", 260_000),
     ("a formula's depth", DEFINE, "a.toml", FORMULA.format("-" * 990 + "f <= 1"), "", 0),
 ]
