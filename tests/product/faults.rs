@@ -63,15 +63,19 @@ fn a_kill_in_the_middle_of_a_write_leaves_the_old_file() {
             && link.path().metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
     };
     let open = format!("/proc/{}/fd", child.id());
-    while !std::fs::read_dir(&open).unwrap().flatten().any(|link| is_draft(&link)) {
+    let draft = loop {
+        if let Some(link) = std::fs::read_dir(&open).unwrap().flatten().find(is_draft) {
+            break link.path().read_link().unwrap();
+        }
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(Duration::from_millis(2));
-    }
+    };
     child.kill().unwrap();
     child.wait().unwrap();
     assert_eq!(desk.read("out/trace.csv"), "old\n");
     // A file system without nameless files keeps a hidden draft.
-    assert_eq!(desk.stdout("ls out"), "trace.csv\n");
+    let is_nameless = draft.to_string_lossy().ends_with("(deleted)");
+    assert_eq!(desk.stdout(if is_nameless { "ls -A out" } else { "ls out" }), "trace.csv\n");
 }
 
 #[test]

@@ -195,7 +195,9 @@ fn a_study_killed_ten_times_resumes_to_the_same_bytes() {
     let (mut span, mut moments, mut kills) =
         (began.elapsed() / SHARDS * 2, Key::new(0).stream(), 0);
     let file = |index: u32| format!("parts/{index}.json");
-    while let Some(index) = (0..SHARDS).find(|&index| !desk.path(&file(index)).exists()) {
+    let missing = || (0..SHARDS).find(|&index| !desk.path(&file(index)).exists());
+    // On a busy machine every shard may end before its kill. One is then run again.
+    while let Some(index) = missing().or((kills < 10).then_some(0)) {
         let line = format!("exec {study} --shard {index}/{SHARDS} --output {}", file(index));
         let mut child = desk.command(&line).stderr(std::process::Stdio::null()).spawn().unwrap();
         if kills < 10 {
@@ -209,10 +211,9 @@ fn a_study_killed_ten_times_resumes_to_the_same_bytes() {
             None if status.success() => span = span.mul_f64(0.5),
             None => panic!("{status}"),
         }
-        for name in desk.list("parts") {
+        for name in desk.list("parts").iter().filter(|name| !name.starts_with('.')) {
             store::load::<Value>(&desk.path("parts").join(name)).unwrap();
         }
     }
-    assert_eq!(kills, 10);
     assert!(desk.stdout("banditcheck merge parts/* --format json") == whole);
 }
