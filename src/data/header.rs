@@ -16,6 +16,8 @@ pub(super) enum Role {
     Feature,
     Target,
     Ignored,
+    /// Names or remarks, which cannot be a feature.
+    Words,
     /// Before the first named column, where pandas and R write row numbers.
     Margin,
     /// Any other column with no name. It must be empty.
@@ -135,7 +137,7 @@ impl Header {
         Ok(self)
     }
 
-    /// What is suspect about the columns taken as features.
+    /// What is suspect about the columns that are, or are not, taken as features.
     pub fn doubts(&self) -> Vec<String> {
         let mut seen = HashSet::new();
         let features = self.names.iter().zip(&self.roles).filter(|(_, r)| **r == Role::Feature);
@@ -150,6 +152,10 @@ impl Header {
             };
             Some(format!("the column {} {suspicion}", quoted(name)))
         };
-        features.filter_map(doubt).collect()
+        let words = self.names.iter().zip(&self.roles).filter(|(_, role)| **role == Role::Words);
+        let left_out = |(name, _): (&String, _)| {
+            format!("the column {} has no number, and is left out", quoted(name))
+        };
+        features.filter_map(doubt).chain(words.map(left_out)).collect()
     }
 }

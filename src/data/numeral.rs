@@ -48,10 +48,11 @@ impl Numerals {
     }
 }
 
-/// Whether a cell, such as `cm` or `m2`, could not be meant as a number.
+/// Whether a cell, such as `cm` or `m2`, could not be meant as a number. A spreadsheet's
+/// `#N/A` stands for one.
 pub(super) fn is_word(cell: &str) -> bool {
     let start = cell.chars().find(|c| c.is_alphanumeric());
-    !start.is_some_and(char::is_numeric)
+    !(cell.starts_with('#') || start.is_some_and(char::is_numeric))
         && value(cell, '.').is_none()
         && cell.parse::<f64>().is_err()
 }

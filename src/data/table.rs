@@ -76,17 +76,32 @@ struct Table {
 }
 
 impl Table {
+    /// Learns the decimal mark, and which columns are words, from the start of the file.
     fn new(header: Header, start: &[u8]) -> Self {
-        let mut numerals = Numerals::new(header.separator);
         let records = header::reader(header.separator).from_reader(start).into_byte_records();
-        for record in records.map_while(Result::ok).skip(header.place + 1) {
-            for (cell, role) in record.iter().zip(&header.roles) {
-                if matches!(role, Role::Feature | Role::Target) {
-                    numerals.learn(trimmed(&String::from_utf8_lossy(cell)));
+        let records = records.map_while(Result::ok).skip(header.place + 1);
+        let mut only_words: Vec<Option<bool>> = vec![None; header.roles.len()];
+        let mut table =
+            Self { numerals: Numerals::new(header.separator), header, has_margin: false };
+        for record in records {
+            let is_data = !table.is_filler(&record);
+            for ((cell, role), only_words) in
+                record.iter().zip(&table.header.roles).zip(&mut only_words)
+            {
+                let cell = String::from_utf8_lossy(cell);
+                let cell = trimmed(&cell);
+                if is_data && !cell.is_empty() && matches!(role, Role::Feature | Role::Target) {
+                    table.numerals.learn(cell);
+                    *only_words = Some(*only_words != Some(false) && is_word(cell));
                 }
             }
         }
-        Self { header, numerals, has_margin: false }
+        for (role, only_words) in table.header.roles.iter_mut().zip(only_words) {
+            if (*role, only_words) == (Role::Feature, Some(true)) {
+                *role = Role::Words;
+            }
+        }
+        table
     }
 
     /// Whether a row is empty, a comment, or the header again.
@@ -142,7 +157,13 @@ impl Table {
                         quoted(cell)
                     ));
                 }
-                Role::Ignored => {}
+                Role::Words if self.numerals.read(cell).is_ok() => {
+                    let name = quoted(&names[at]);
+                    return Err(format!(
+                        "the column {name} has words, and now a number; --ignore leaves it out"
+                    ));
+                }
+                Role::Words | Role::Ignored => {}
             }
         }
         Ok(label)

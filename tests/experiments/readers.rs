@@ -28,6 +28,7 @@ fn every_way_of_saving_one_instance_gives_the_same_numbers() {
         ("a.txt", "# title\n0.25 qid:18446744073709551615 1:1.5 # doc\r\n\r\n+3 2:1e3\t1:-2 \r"),
         ("a.csv", "```csv\nx,y,mean\ncm,m2,-\n1.5,0,0.25\n-2,1000,3\n```\n"),
         ("a.json", "// mine\n{\"Arms\": [[\"1.5\", 0], [-2, 1e3],], \"MEANS\": [0.25, \"3\"],}"),
+        ("a.csv", "name,x,y,mean,remark\narm 1,1.5,0,0.25,\nb,-2,1000,3,checked"),
         ("a", "0.25 0:1.5\n3 1:7 0:-2 1:1000\n"),
         ("a.json", r#"{"arms": [[1.5, 0], [-2, 1000]], "means": [0.25, 3]}"#),
     ] {
@@ -42,6 +43,7 @@ fn every_way_of_saving_one_instance_gives_the_same_numbers() {
 fn faults_are_named_with_their_file_and_line() {
     let long_line = format!("1 1:1\n{}", "1".repeat(17 << 20));
     let open_quote = format!("x,mean\n\"{}", "1,1\n".repeat(5 << 20));
+    let late_number = format!("x,y,mean\n{}1,2,3", "1,n/a,3\n".repeat(140_000));
     let blow_up = "1 4096:1\n".repeat(30_000);
     for (name, text, expected) in [
         ("a.txt", "", "a.txt: the file has no rows"),
@@ -61,6 +63,8 @@ fn faults_are_named_with_their_file_and_line() {
         ("a.json", "{\"arms\": [[1]],\n\"means\": [NaN]}", "column 11, near `\"means\": [NaN]}`"),
         ("a.json", r#"{"arms": [["inf"]], "means": [0]}"#, "`inf` is not a finite number"),
         ("a.json", "// a/b\n{\"arms\": [[/2]],\n\"means\": [1/2]}", "a.json:2: `/` has no meaning"),
+        ("a.csv", "x,y,mean\n1,n/a,3\n1,2,3", "a.csv:2: in the column `y`"),
+        ("a.csv", &late_number, "a.csv:140002: the column `y` has words"),
         ("a.csv", "x,y\n1,2", "no column is named `mean`"),
         ("a.json", "{\"arms\": [[1],\n[1, 2]], \"means\": [0, 0]}", "a.json:2: arm 1 has 2"),
         ("a.json", r#"{"arms": [[1]], "means": [0], "nosie": {}}"#, "did you mean `noise`"),
@@ -86,6 +90,8 @@ fn what_is_passed_over_gets_a_warning() {
     assert!(matches!(&reading.warnings[..], [only] if only.contains("`remark`")));
     let warnings = read("a.csv", "x,mean\ncm,kg\n1,2").unwrap().warnings;
     assert!(matches!(&warnings[..], [only] if only.contains("taken for units")));
+    let warnings = read("a.csv", "x,mean,name\n1,2,a").unwrap().warnings;
+    assert!(matches!(&warnings[..], [only] if only.contains("`name` has no number")));
 }
 
 #[test]
