@@ -18,6 +18,30 @@ fn wrong_arms(sample: &Sample) -> usize {
     sample.values().filter(|(f, f0)| !sample.at_most((f - f0).abs(), 0.0)).count()
 }
 
+/// The least-squares model on the chosen arms.
+fn through(target: &Target<'_>, chosen: &[usize]) -> Vec<f64> {
+    let rows = chosen.iter().map(|&arm| target.arms().get(arm));
+    let targets: Vec<_> = chosen.iter().map(|&arm| target.means()[arm]).collect();
+    Basis::of(rows.clone(), target.arms().dimension()).least_squares(rows, &targets)
+}
+
+/// Fits on ever fewer of the pool's arms: each on those that the one before missed least.
+pub(super) fn trimmed_fits(target: &Target<'_>, pool: &[usize]) -> Vec<Vec<f64>> {
+    let (mut kept, mut fits) = (pool.to_vec(), Vec::new());
+    loop {
+        let model = through(target, &kept);
+        let miss = |arm: usize| vector::dot(target.arms().get(arm), &model) - target.means()[arm];
+        let mut by_miss: Vec<_> = pool.iter().map(|&arm| (miss(arm).abs(), arm)).collect();
+        fits.push(model);
+        if kept.len() <= target.rank() {
+            return fits;
+        }
+        by_miss.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let count = (kept.len() * 7 / 8).max(target.rank());
+        kept = by_miss[..count].iter().map(|&(_, arm)| arm).collect();
+    }
+}
+
 impl Definition for Sparse {
     fn id(&self) -> &str {
         "sparse"
@@ -61,11 +85,6 @@ impl Definition for Sparse {
     fn tightest(&self, target: &Target<'_>, _: &[f64]) -> Result<Fit> {
         let (arms, means) = (target.arms(), target.means());
         let (count, dimension, rank) = (arms.count(), arms.dimension(), target.rank());
-        let through = |chosen: &[usize]| {
-            let rows = chosen.iter().map(|&arm| arms.get(arm));
-            let targets: Vec<_> = chosen.iter().map(|&arm| means[arm]).collect();
-            Basis::of(rows.clone(), dimension).least_squares(rows, &targets)
-        };
         let mut best = (usize::MAX, Vec::new());
         let mut fewest_in_doubt = usize::MAX;
         let mut offer = |model: Vec<f64>| {
@@ -83,29 +102,17 @@ impl Definition for Sparse {
         offer(vec![0.0; dimension]);
 
         let mut random = target.key().child(self.id()).stream();
-        let mut kept = random_subset(count, count.min(40 * rank + 1000), &mut random);
-        let pool = kept.clone();
-        loop {
-            let model = through(&kept);
-            let mut by_miss: Vec<_> = pool
-                .iter()
-                .map(|&arm| ((vector::dot(arms.get(arm), &model) - means[arm]).abs(), arm))
-                .collect();
-            offer(model);
-            if kept.len() <= rank {
-                break;
-            }
-            by_miss.sort_by(|a, b| a.0.total_cmp(&b.0));
-            kept = by_miss[..(kept.len() * 7 / 8).max(rank)].iter().map(|&(_, arm)| arm).collect();
-        }
+        let pool = random_subset(count, count.min(40 * rank + 1000), &mut random);
+        trimmed_fits(target, &pool).into_iter().for_each(&mut offer);
 
         let fits =
             (WORK / (3 * count * dimension + 8 * rank * dimension * dimension + 500)).min(5000);
         let exhaustive = count_subsets(count, rank) <= fits as f64;
         if exhaustive {
-            subsets(count, rank).for_each(|chosen| offer(through(&chosen)));
+            subsets(count, rank).for_each(|chosen| offer(through(target, &chosen)));
         } else {
-            (0..fits).for_each(|_| offer(through(&random_subset(count, rank, &mut random))));
+            (0..fits)
+                .for_each(|_| offer(through(target, &random_subset(count, rank, &mut random))));
         }
         let certain = best.0 == 0 || (exhaustive && best.0 <= fewest_in_doubt);
         let fit = Fit::least(best.0 as f64, best.1);

@@ -84,3 +84,10 @@ fn weighing_scales_each_row_of_every_model_and_keeps_the_weights() {
         1e-13,
     );
 }
+
+#[test]
+fn a_row_is_pinned_by_its_largest_coordinate_so_that_the_others_barely_move() {
+    let mut pinned = basis(&Arms::new([[1.0, 0.0], [1e-8, 1.0]]).unwrap());
+    pinned.pin(&[0], &[3.0]);
+    assert_close(&pinned.origin.values, &[3.0, 0.0], 1e-7);
+}

@@ -3,8 +3,9 @@
 use super::{assert_close, fit, scattered};
 use crate::bandit::Arms;
 use crate::misspec::probes::{count_subsets, subsets};
-use crate::misspec::{NonSparse, Precision, Sparse, probe_miss};
-use crate::numeric::exact;
+use crate::misspec::sparse::trimmed_fits;
+use crate::misspec::{NonSparse, Precision, Sparse, Target, probe_miss};
+use crate::numeric::{Key, exact};
 
 #[test]
 fn there_are_as_many_subsets_as_the_binomial_coefficient() {
@@ -104,4 +105,14 @@ fn among_many_arms_a_sparse_fit_is_certain_only_if_no_arm_is_wrong() {
         let found = fit(&Sparse, &arms, &means, &[]);
         assert_eq!((found.tightest, found.precision), (Some(34.0 - right as f64), precision));
     }
+}
+
+#[test]
+fn dropping_an_eighth_of_the_arms_at_a_time_uncovers_the_model_that_most_follow() {
+    let (arms, means, weights) = planted(32, 6, 26);
+    let target = Target::new(&arms, &means, Key::new(0)).unwrap();
+    let fits = trimmed_fits(&target, &Vec::from_iter(0..32));
+    assert_eq!(fits.len(), [32, 28, 24, 21, 18, 15, 13, 11, 9, 7, 6].len());
+    assert_close(&fits[0], target.least_squares(), 1e-12);
+    assert_close(&fits[10], &weights, 1e-9);
 }
