@@ -22,6 +22,11 @@ fn commands(page: &str) -> Vec<(String, String)> {
     let script = blocks.collect::<String>().replace("\\\n", "");
     let parted = |line: &str| {
         let (command, comment) = line.split_once(" # ").unwrap_or((line, ""));
+        let allowed = ["banditcheck ", "cargo run --example extension ", "cp ", "sed "];
+        assert!(
+            allowed.iter().any(|start| command.starts_with(start)),
+            "use a `console` block: {line}"
+        );
         (command.trim().to_owned(), comment.to_owned())
     };
     script.lines().map(parted).collect()
