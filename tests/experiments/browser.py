@@ -52,7 +52,7 @@ def main(binary, folder):
     data.write_text("".join(f"{i % 5} 1:{i % 7} 2:{i % 11}\n" for i in range(200)))
     studies = report("studies", "reproduce", "all", "--quick", "--data", data)
     claims = report("claims", "verify", "--effort", "quick")
-    program = Path(__file__).parents[2] / "examples/conjectures/ucb.py"
+    program = Path(__file__).parents[2] / "examples/policies/ucb.py"
     policy = shlex.join([sys.executable, str(program), HOSTILE])
     runs = report("runs", "simulate", data, "--policy-cmd", policy, "--horizon", "300")
     with sync_playwright() as playwright:
